@@ -7,11 +7,13 @@ from functools import cache
 
 import pytest
 from bs4 import BeautifulSoup
-from pypdf import PdfReader
+from pikepdf import Pdf
+from pypdfium2 import PdfDocument
 
 from contents import CHAPTERS, PAGES, ROOT
 from linbook.cli import main
 from linbook.site import browser
+from pdf_text import page_texts
 
 MM = 72 / 25.4
 
@@ -20,32 +22,19 @@ MM = 72 / 25.4
 def pdf(site):
     if not (site / "linbook.pdf").is_file() and not os.environ.get("CI"):
         pytest.skip("The site was built without --pdf.")
-    return PdfReader(site / "linbook.pdf")
+    return Pdf.open(site / "linbook.pdf")
 
 
 @pytest.fixture(scope="module")
 def texts(pdf):
-    return [words_on(page) for page in pdf.pages]
+    return page_texts(pdf.filename)
 
 
 @pytest.fixture(scope="module")
 def bookmarks(pdf):
-    def walk(items):
-        for item in items:
-            if isinstance(item, list):
-                yield from walk(item)
-            else:
-                yield item.title, pdf.get_destination_page_number(item) + 1, float(item.top)
-
-    return list(walk(pdf.outline))
-
-
-def words_on(page):
-    """Its text, with the drawing cut out first: pypdf is slow to read past the figures."""
-    content = page["/Contents"]
-    blocks = re.findall(rb"^BT$.*?^ET$", content.get_data(), re.DOTALL | re.MULTILINE)
-    content.set_data(b"\n".join(blocks))
-    return page.extract_text()
+    with PdfDocument(pdf.filename) as document:
+        places = [(mark.get_title(), mark.get_dest()) for mark in document.get_toc()]
+        return [(title, place.get_index() + 1, place.get_view()[1][1]) for title, place in places]
 
 
 @cache
@@ -95,11 +84,11 @@ def test_no_page_is_nearly_empty(texts):
 
 
 def test_links_stay_in_the_book_or_go_to_the_web(site, pdf):
-    links = [each.get_object() for page in pdf.pages for each in page.get("/Annots", [])]
-    inner = [link["/Dest"] for link in links if "/Dest" in link]
+    links = [each for page in pdf.pages for each in page.get("/Annots", [])]
+    inner = [str(link["/Dest"]) for link in links if "/Dest" in link]
     assert len(inner) > sum(len(article(site, page).select("a.internal")) for page in CHAPTERS)
-    assert set(inner) <= set(pdf.named_destinations)
-    for address in (link["/A"]["/URI"] for link in links if "/A" in link):
+    assert set(inner) <= set(pdf.Root.Dests.keys())
+    for address in (str(link["/A"]["/URI"]) for link in links if "/A" in link):
         assert re.match(r"https?://(?!localhost|127\.)", address)
 
 

@@ -1,15 +1,14 @@
 """The decks, as a lecturer drives them."""
 
-import io
 import re
 
 import pytest
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
 from contents import ROOT
 from linbook.site.slides.deck import deck_file
 from linbook.site.slides.source import lecture_files, read_lecture
+from pdf_text import page_texts
 from slide_layout import MISFITS, SCREEN, misfits, wait_until_ready
 
 DECKS = [f"slides/{deck_file(read_lecture(path))[:-5]}" for path in lecture_files(ROOT)]
@@ -175,9 +174,9 @@ def test_a_handout_has_a_page_for_each_slide_with_every_step(ridge):
     count = tab.evaluate("Reveal.getTotalSlides()")
     tab.get_by_role("link", name="Handout").click()
     expect(tab.locator(".pdf-page")).to_have_count(count, **PATIENT)
-    pages = PdfReader(io.BytesIO(tab.pdf(prefer_css_page_size=True))).pages
+    pages = page_texts(tab.pdf(prefer_css_page_size=True))
     assert len(pages) == count
-    printed = " ".join(" ".join(page.extract_text().split()) for page in pages)
+    printed = " ".join(" ".join(pages).split())
     assert "added to the diagonal" in printed  # the last step of a derivation
     assert "Would a doctor believe" not in printed  # a note
 

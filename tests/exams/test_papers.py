@@ -3,16 +3,16 @@ import shlex
 
 import pytest
 from bs4 import BeautifulSoup
-from pypdf import PdfReader
 
 from linbook.exams.bank import book_questions
 from linbook.exams.papers import Cover, paper_and_key
 from linbook.exams.saving import save
+from pdf_text import page_texts
 from printer import should_print
 
 
 def pages(path):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+    return [" ".join(text.split()) for text in page_texts(path)]
 
 
 @pytest.mark.skipif(not should_print(), reason="There is no browser to print with.")

@@ -59,7 +59,7 @@ def _build(options: argparse.Namespace) -> None:
     folder = book_folder()
     require_extra("book", "filelock", "jupyter_book", "nbval")
     if options.pdf:
-        require_extra("book", "playwright", "pypdf")
+        require_extra("book", "playwright", "pikepdf")
     from linbook.site import pdf
     from linbook.site.build import build
 

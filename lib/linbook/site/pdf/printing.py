@@ -1,11 +1,11 @@
 """Print the manuscript, with its page numbers filled in and its bookmarks added."""
 
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 
+from pikepdf import Array, Dictionary, Name, ObjectStreamMode, OutlineItem, Pdf
 from playwright.sync_api import Error, Page
-from pypdf import PdfReader, PdfWriter
-from pypdf.generic import Fit, IndirectObject
 
 from linbook.site.browser import open_browser
 from linbook.site.pdf import NAME
@@ -47,38 +47,38 @@ def write_pdf(book: Path, site: Path) -> None:
         source.unlink()
     if _pages(printed) != pages:
         raise ValueError("The PDF's pages moved as they were numbered, so the site was not built.")
-    _with_bookmarks(printed, manuscript).write(site / NAME)
+    _add_bookmarks(printed, manuscript)
+    about = Dictionary(Title=manuscript.title, Author=manuscript.author)
+    printed.docinfo = printed.make_indirect(about)
+    # The tags for screen readers are many small objects. Packed together, they halve the file.
+    printed.save(site / NAME, object_stream_mode=ObjectStreamMode.generate)
 
 
-def _print(tab: Page, tagged: bool) -> PdfReader:
-    pdf = tab.pdf(prefer_css_page_size=True, print_background=True, tagged=tagged)
-    return PdfReader(BytesIO(pdf))
+def _print(tab: Page, tagged: bool) -> Pdf:
+    return Pdf.open(
+        BytesIO(tab.pdf(prefer_css_page_size=True, print_background=True, tagged=tagged))
+    )
 
 
-def _pages(pdf: PdfReader) -> dict[str, int]:
+def _pages(pdf: Pdf) -> dict[str, int]:
     """The page, counted from 1, of every anchor to which something links."""
+    numbers = {page.obj.objgen: number for number, page in enumerate(pdf.pages, 1)}
     return {
-        name.removeprefix("/"): (pdf.get_destination_page_number(place) or 0) + 1
-        for name, place in pdf.named_destinations.items()
+        name.removeprefix("/"): numbers[place[0].objgen] for name, place in pdf.Root.Dests.items()
     }
 
 
-def _with_bookmarks(printed: PdfReader, manuscript: Manuscript) -> PdfWriter:
-    pdf = PdfWriter(clone_from=printed)
-    places = printed.named_destinations
+def _add_bookmarks(pdf: Pdf, manuscript: Manuscript) -> None:
+    def bookmarks(entries: list[Entry], is_top: bool) -> Iterator[OutlineItem]:
+        for entry in entries:
+            if not entry.title:
+                yield from bookmarks(entry.children, is_top)
+                continue
+            page, fit, _, top, _ = pdf.Root.Dests[f"/{entry.anchor or entry.children[0].anchor}"]
+            bookmark = OutlineItem(entry.title, Array([page, fit, None, top, None]))
+            bookmark.children, bookmark.is_closed = [*bookmarks(entry.children, False)], not is_top
+            yield bookmark
 
-    def mark(entry: Entry, parent: IndirectObject | None) -> None:
-        if entry.title:
-            place = places[f"/{entry.anchor or entry.children[0].anchor}"]
-            page, spot = printed.get_destination_page_number(place), Fit.xyz(top=place.top)
-            parent = pdf.add_outline_item(
-                title=entry.title, page_number=page, parent=parent, fit=spot, is_open=parent is None
-            )
-        for child in entry.children:
-            mark(child, parent)
-
-    for part in (Entry("Contents", "contents"), *manuscript.parts):
-        mark(part, None)
-    pdf.metadata = {"/Title": manuscript.title, "/Author": manuscript.author}
-    pdf.page_mode = "/UseOutlines"
-    return pdf
+    with pdf.open_outline() as outline:
+        outline.root.extend(bookmarks([Entry("Contents", "contents"), *manuscript.parts], True))
+    pdf.Root.PageMode = Name.UseOutlines
