@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from linbook.cli import book, exam, fit, homework, slides
+from linbook.startup import start_quickly
 
 NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 _last_written: list[str] = []
@@ -62,6 +63,5 @@ def _set_up_process() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no λ
     sys.addaudithook(_note_writing)
-    # A fifth of a short command would go on searching freshly imported modules for garbage.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    start_quickly()
+    atexit.register(gc.freeze)  # or the exit would search every module for garbage

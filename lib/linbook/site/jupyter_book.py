@@ -4,7 +4,6 @@ The arguments are the book's folder, the site's folder, the folder of the notebo
 if one will follow, the PDF's name.
 """
 
-import gc
 import sys
 from pathlib import Path
 
@@ -17,7 +16,6 @@ EXTENSIONS = [
 ]
 
 if __name__ == "__main__":
-    gc.set_threshold(100_000)  # a page's tree has many objects, and few of them are garbage
     book, site, runs = map(Path, sys.argv[1:4])
     settings = {"external_toc_path": "_toc.yml", "latex_individualpages": False}
     configured, _ = get_final_config(
