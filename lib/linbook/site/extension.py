@@ -37,6 +37,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("html-page-context", _move_frames_out)
     app.connect("html-page-context", _drop_unused_scripts, priority=900)
     app.connect("build-finished", _write_redirect, priority=400)
+    app.connect("build-finished", _empty_icon_script)
     app.connect("build-finished", terms.write_definitions)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
@@ -60,6 +61,18 @@ def _write_redirect(app: Sphinx, error: Exception | None) -> None:
             f'<main><h1><a href="{front}">{title}</a></h1></main></html>',
             encoding="utf-8",
         )
+
+
+def _empty_icon_script(app: Sphinx, error: Exception | None) -> None:
+    """The theme has its icons twice: as a font, and as 1.5 MB of script that blocks every page.
+
+    Its layout always names the script, so the file has to stay.
+    """
+    for file in Path(app.outdir).glob("_static/scripts/fontawesome.js*"):
+        if file.suffix == ".js":
+            file.write_text("// The icons come from the theme's font.\n", encoding="utf-8")
+        elif file.suffix == ".map":
+            file.unlink()
 
 
 def _move_frames_out(

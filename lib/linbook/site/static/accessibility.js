@@ -9,10 +9,9 @@
   for (const control of all("details.hide > summary, .search-button-field")) {
     control.removeAttribute("aria-label");
   }
-  for (const icon of all(".theme-switch")) {
-    icon.removeAttribute("title");
-    icon.querySelector("title")?.remove(); // Font Awesome may have redrawn the icon already
-  }
+  for (const icon of all(".theme-switch")) icon.removeAttribute("title");
+  // An icon is a private character of its font, which would become part of its control's name.
+  for (const icon of all(".fa-solid, .fas, .fab")) icon.setAttribute("aria-hidden", "true");
 
   for (const sidebar of all("#pst-primary-sidebar")) {
     sidebar.setAttribute("role", "region");
