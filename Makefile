@@ -11,7 +11,9 @@ book: $(READY)
 	$(BIN)/linbook build
 
 # A worker to a core, each on one thread. Stealing keeps together the tests that share a fixture.
+# The library is compiled first, for the many programs that the tests start.
 test: $(READY)
+	$(BIN)/python -m compileall -q lib
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 
 lint: $(READY) node_modules/.package-lock.json

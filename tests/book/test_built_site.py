@@ -2,17 +2,15 @@
 
 import os
 import re
-import shutil
-import subprocess
-import sys
-import zipfile
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from contents import CHAPTERS, NOTEBOOKS, PAGES, ROOT, built_pages, text
+import downloads
+from contents import CHAPTERS, NOTEBOOKS, PAGES, ROOT, built_pages, cells, text
 
 
 @cache
@@ -87,21 +85,7 @@ def test_a_page_weighs_under_a_megabyte_and_names_no_path_of_its_builder(site, p
     assert os.fsencode(ROOT) not in html
 
 
-def test_downloaded_chapters_run_on_the_downloaded_wheel(site, tmp_path):
-    front = site / "book" / "index.html"
-    wheel = front.parent / parse(front).select_one("article a[download]")["href"]
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(tmp_path / "installed")
-    for page in CHAPTERS:
-        path = site / f"{page}.html"
-        link = parse(path).select_one("a.btn-download-source-button")["href"]
-        shutil.copy(path.parent / link, tmp_path)
-
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed"), "OMP_NUM_THREADS": "1"}
-    where = [sys.executable, "-c", "import linbook; print(linbook.__file__)"]
-    assert "installed" in subprocess.check_output(where, env=environment, text=True)
-    nbval = ["--nbval-lax", "--nbval-current-env", "-n2", "--dist=loadfile"]
-    notebooks = [path.name for path in tmp_path.glob("*.ipynb")]
-    assert len(notebooks) == len(CHAPTERS)
-    command = [sys.executable, "-m", "pytest", "-q", *nbval, *notebooks]
-    subprocess.run(command, cwd=tmp_path, env=environment, check=True)
+@pytest.mark.parametrize("page", CHAPTERS)
+def test_a_downloaded_chapter_is_the_books_own_with_one_note_added(site, page):
+    downloaded = nbformat.read(downloads.notebook(site, page), as_version=4).cells
+    assert [cell for cell in downloaded if cell.id != "how-to-install"] == cells(page)

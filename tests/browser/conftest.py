@@ -4,7 +4,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from contents import ROOT
+import axe_audit
 from linbook.site.browser import open_browser
 from linbook.site.server import serve
 
@@ -12,20 +12,14 @@ from linbook.site.server import serve
 NO_OTHER_HOST = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1400, "height": 900}}
-AXE = ROOT / "tests/browser/node_modules/axe-core/axe.min.js"
+
+HURRY = """(limit) => {
+  const real = setTimeout.bind(window);
+  const hurried = (then, wait, ...rest) => real(then, wait === limit ? 1000 : wait, ...rest);
+  window.setTimeout = Object.assign(hurried, { real });
+}"""
 
 expect.set_options(timeout=60_000)  # other tests may be keeping every core busy
-
-# Text that is fading in has too little contrast, so each fade is taken to its end.
-AUDIT = """async () => {
-  document.querySelectorAll("details").forEach((fold) => (fold.open = true));
-  document.querySelectorAll(".lb-reason").forEach((reason) => (reason.hidden = false));
-  const frame = () => new Promise(requestAnimationFrame);
-  const ends = (animation) => animation.effect.getComputedTiming().endTime < Infinity;
-  await frame().then(frame);
-  document.getAnimations().filter(ends).forEach((fade) => fade.finish());
-  return (await axe.run({ resultTypes: ["violations"] })).violations;
-}"""
 
 
 def do_without(reason):
@@ -107,6 +101,20 @@ def dark_phone(browser, address):
 
 
 @pytest.fixture
+def hurry():
+    """Make a tab's limit of so many seconds run out after one. Any other limit is left as it is."""
+    tabs = []
+
+    def hurry(tab, seconds):
+        tabs.append(tab)
+        tab.evaluate(HURRY, 1000 * seconds)
+
+    yield hurry
+    for tab in tabs:
+        tab.evaluate("() => { window.setTimeout = setTimeout.real }")
+
+
+@pytest.fixture
 def visit(browser, address):
     """Open a page as a new reader. The test fails if that reader notes a fault."""
     readers = []
@@ -123,18 +131,6 @@ def visit(browser, address):
 
 @pytest.fixture(scope="session")
 def audit():
-    """What axe-core finds serious in a tab, with its default rules and every fold open."""
-    if not AXE.is_file():
+    if not axe_audit.AXE.is_file():
         do_without("The accessibility tests need axe-core. Run: npm ci --prefix tests/browser")
-
-    def audit(tab):
-        tab.add_script_tag(path=AXE)
-        return [
-            f"{rule['id']} in {tab.url}, {tab.viewport_size['width']} px wide: "
-            f"{node['html'][:200]} {node['failureSummary']}"
-            for rule in tab.evaluate(AUDIT)
-            for node in rule["nodes"]
-            if node["impact"] in {"serious", "critical"}
-        ]
-
-    return audit
+    return axe_audit.findings

@@ -49,6 +49,23 @@ def test_the_audit_sees_inside_a_fold_and_tells_the_themes_apart(audit, visit):
         assert {finding.split()[0] for finding in audit(tab)} == rules
 
 
+def test_the_audit_sees_each_style_of_code_and_leaves_the_page_as_it_was(audit, visit):
+    tab = visit("book/appendix/refresher")
+    tab.add_style_tag(content="html[data-theme] .highlight span.n { color: #ccc !important }")
+    shown = "[...document.querySelectorAll('pre, mjx-math')].map((part) => part.innerHTML)"
+    before = tab.evaluate(shown)
+    assert {finding.split()[0] for finding in audit(tab)} == {"color-contrast"}
+    assert tab.evaluate(shown) == before
+
+
+def test_the_icons_are_drawn_without_their_script_and_are_no_part_of_a_name(visit):
+    tab = visit(PAGES[1])
+    fonts = "[...(await document.fonts.ready)].filter((font) => font.status == 'loaded')"
+    assert "Font Awesome" in tab.evaluate(f"async () => {fonts}.map((font) => font.family).join()")
+    assert not tab.evaluate("'FontAwesome' in window")
+    expect(tab.locator("[class*=fa-]:not([aria-hidden=true])")).to_have_count(0)
+
+
 def test_the_tab_key_skips_the_menu_and_the_formulas(visit):
     tab = visit(CHAPTERS[0])
     tab.keyboard.press("Tab")

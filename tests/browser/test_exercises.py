@@ -96,8 +96,11 @@ def test_a_huge_array_and_a_crash_are_explained_and_python_goes_on(box, desktop)
     desktop.faults[:] = [fault for fault in desktop.faults if "/pyodide-" not in str(fault)]
 
 
-def test_an_endless_loop_is_stopped(box):
-    assert "a loop that never ends" in box.check(HEAD + "while True: pass")
+def test_an_endless_loop_is_stopped(box, hurry):
+    hurry(box.tab, 10)
+    verdict = box.check(HEAD + "while True: pass")
+    assert "after 10 seconds" in verdict
+    assert "a loop that never ends" in verdict
     assert not box.tab.evaluate(f"linbookProgress.read('item exercise {NAME}').result.latest.right")
 
 

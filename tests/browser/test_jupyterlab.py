@@ -1,15 +1,17 @@
-"""A chapter under a real kernel, opened as a reader would with `linbook lab`."""
+"""A downloaded chapter on the downloaded wheel, under a real kernel in `linbook lab`."""
 
 import os
 import re
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
+import downloads
 from contents import CHAPTERS, ROOT, text
 
 SETTINGS = {
@@ -19,10 +21,14 @@ SETTINGS = {
 
 
 @pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    """JupyterLab on a copy of the book, since it saves as it goes."""
+def lab(browser, site, tmp_path_factory):
+    """JupyterLab on the chapters alone, so that one fails if it needs a file beside it."""
     folder = tmp_path_factory.mktemp("lab")
-    shutil.copytree(ROOT / "book", folder / "book")
+    (folder / "book/chapters").mkdir(parents=True)
+    for page in CHAPTERS:
+        shutil.copy(downloads.notebook(site, page), folder / "book/chapters")
+    with zipfile.ZipFile(downloads.wheel(site)) as wheel:
+        wheel.extractall(folder / "installed")
     for name in ("_config.yml", "_toc.yml"):
         shutil.copy(ROOT / name, folder)
     for name, settings in SETTINGS.items():
@@ -33,6 +39,9 @@ def lab(browser, tmp_path_factory):
     homes = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_RUNTIME_DIR": "runtime"}
     environment = os.environ | {name: str(folder / home) for name, home in homes.items()}
     environment["OMP_NUM_THREADS"] = "1"  # on a busy machine, BLAS threads wait for each other
+    environment["PYTHONPATH"] = str(folder / "installed")
+    where = [sys.executable, "-c", "import linbook; print(linbook.__file__)"]
+    assert "installed" in subprocess.check_output(where, env=environment, text=True)
     command = [sys.executable, "-m", "linbook", "lab", "--no-browser"]
     with subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.PIPE) as server:
         matches = (re.search(rb"(http://127\S+/lab)(\?token=\w+)", line) for line in server.stderr)
@@ -59,7 +68,6 @@ def test_a_chapter_reads_cleanly_and_its_sliders_are_live(browser, lab, page):
         solutions = tab.locator(".jp-MarkdownCell:has(details.solution) + .jp-CodeCell")
         assert solutions.count() >= 12
         expect(solutions.locator(".jp-OutputArea-output")).to_have_count(0)
-        expect(tab.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
         prose = " ".join(tab.locator(".jp-RenderedMarkdown:visible").all_inner_texts())
         for listing in tab.locator(".jp-RenderedMarkdown:visible pre").all_inner_texts():
             prose = prose.replace(listing.strip(), "")  # R marks its p-values with stars
@@ -90,3 +98,7 @@ def test_a_chapter_reads_cleanly_and_its_sliders_are_live(browser, lab, page):
         point.press("ArrowDown")  # which JupyterLab would take, to select the next cell
         expect(point).not_to_have_attribute("aria-label", before)
         expect(point).to_be_focused()
+
+        # The kernel has answered the sliders, so every cell has had its turn.
+        expect(tab.locator(".jp-InputPrompt", has_text="[*]")).to_have_count(0)
+        expect(tab.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)

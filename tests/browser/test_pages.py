@@ -6,6 +6,12 @@ from playwright.sync_api import expect
 from contents import CHAPTERS, PAGES
 
 
+@pytest.fixture(scope="module")
+def tab(desktop):
+    with desktop.reading(CHAPTERS[0]) as tab:
+        yield tab
+
+
 def test_the_root_leads_to_the_front_page_and_next_leads_on(visit, address):
     tab = visit(PAGES[0])
     tab.goto(address)
@@ -34,8 +40,7 @@ def test_search_finds_a_chapter(visit, phone):
     expect(tab).to_have_url(re.compile("01-least-squares"))
 
 
-def test_the_theme_button_turns_the_figures_dark_with_the_page(visit):
-    tab = visit(CHAPTERS[0])
+def test_the_theme_button_turns_the_figures_dark_with_the_page(tab):
     brightness = """([selector, property]) => {
       const [r, g, b] = getComputedStyle(document.querySelector(selector))[property].match(/\\d+/g);
       return (+r + +g + +b) / 3;
@@ -51,8 +56,8 @@ def test_the_theme_button_turns_the_figures_dark_with_the_page(visit):
     expect(card).to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
 
-def test_a_solution_opens_by_keyboard(visit):
-    fold = visit(CHAPTERS[0]).locator("details.solution").first
+def test_a_solution_opens_by_keyboard(tab):
+    fold = tab.locator("details.solution").first
     answer = fold.locator("p").first
     expect(answer).to_be_hidden()
     fold.locator("summary").first.press("Enter")

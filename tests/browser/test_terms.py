@@ -1,8 +1,15 @@
 """A term shows the glossary's definition on hover, on a tap and on focus."""
 
+import pytest
 from playwright.sync_api import expect
 
 from contents import CHAPTERS
+
+
+@pytest.fixture(scope="module")
+def tab(desktop):
+    with desktop.reading(CHAPTERS[-1]) as tab:
+        yield tab
 
 
 def term(tab, key):
@@ -30,8 +37,7 @@ def test_a_tap_shows_it_within_the_screen_and_a_tap_elsewhere_hides_it(visit):
     expect(card).to_be_hidden()
 
 
-def test_the_keyboard_opens_and_closes_it(visit):
-    tab = visit(CHAPTERS[-1])
+def test_the_keyboard_opens_and_closes_it(tab):
     card = tab.locator("#lb-definition")
     tab.locator('.lb-term[tabindex="0"]').first.focus()
     expect(card).to_be_visible()
@@ -39,8 +45,7 @@ def test_the_keyboard_opens_and_closes_it(visit):
     expect(card).to_be_hidden()
 
 
-def test_the_longest_name_is_taken_and_links_headings_and_code_are_left_alone(visit):
-    tab = visit(CHAPTERS[-1])
+def test_the_longest_name_is_taken_and_links_headings_and_code_are_left_alone(tab):
     expect(term(tab, "decision boundary")).to_be_visible()
     assert tab.locator(":is(a, h1, h2, h3, code, .math) .lb-term").count() == 0
     cut_short = """(terms) => terms.filter((term) => term.dataset.key === "support vector"

@@ -8,6 +8,7 @@ from typing import Any
 from playwright.sync_api import Browser, Error, Playwright, sync_playwright
 
 COMMANDS = (
+    "chromium-headless-shell",  # has no windows to build, so it opens a page in half the time
     "chromium",
     "chromium-browser",
     "google-chrome",

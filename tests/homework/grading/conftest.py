@@ -3,12 +3,14 @@
 import csv
 import io
 import zipfile
+from contextlib import nullcontext
 
 import nbformat
 import openpyxl
 import pytest
 
 from linbook.cli import main
+from linbook.homework.grading import autograding
 from linbook.homework.running import confinement
 
 
@@ -127,5 +129,7 @@ class Course:
 
 
 @pytest.fixture
-def course(assigned, tmp_path, capsys):
+def course(assigned, tmp_path, capsys, template, monkeypatch):
+    """Its runs share one template for their kernels. The `grade` fixture starts its own."""
+    monkeypatch.setattr(autograding, "open_template", lambda: nullcontext(template))
     return Course(assigned / "instructor", tmp_path, capsys)
