@@ -13,7 +13,7 @@ from sklearn.model_selection import KFold
 
 from benchmarks.race import SLOW, SelfTimed
 
-FOLDS = KFold(10, shuffle=True, random_state=0)
+FOLDS = KFold(10, shuffle=True, random_state=0)  # which are also our default folds
 THRESHOLDS = (1e-7, 1e-12, 1e-16, 1e-20)  # glmnet's are on squared changes
 
 # R times itself, so that neither starting it nor reading the files counts.

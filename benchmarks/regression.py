@@ -15,7 +15,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 import linbook as lb
 from benchmarks.data import B, L, M, Problem, W, regression, shipped
-from benchmarks.peers import FOLDS, glum_errors, held_out_error
+from benchmarks.peers import glum_errors, held_out_error
 from benchmarks.race import Peer, growth, memory, race, threads
 from benchmarks.results import Race, Result
 
@@ -122,7 +122,7 @@ def ridge_folds(problem: Problem, target: float | None = None) -> Race:
         Peer(f"`Ridge`, {solver}", partial(held_out_error, partial(path, solver), X, y))
         for solver in ("cholesky", "svd")
     ]
-    ours = lb.RidgeCV(lams, cv=FOLDS)
+    ours = lb.RidgeCV(lams)
     return race("Ridge, 10 folds × 100 λ", name, lambda: ours.fit(X, y).cv_mse_, peers, target)
 
 

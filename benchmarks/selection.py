@@ -89,7 +89,7 @@ def folds(problem: Problem, target: float | None = None, only_glmnet: bool = Fal
     for k, (_, test) in enumerate(FOLDS.split(X)):
         fold[test] = k
     peers = _with_glmnet(peers, only_glmnet, GLMNET_FOLDS, X=X, y=y, lams=lams, fold=fold)
-    ours = lb.LassoCV(lams, cv=FOLDS)
+    ours = lb.LassoCV(lams)
     return race("Lasso, 10 folds × 100 λ", name, lambda: ours.fit(X, y).cv_mse_, peers, target)
 
 

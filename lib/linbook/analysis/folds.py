@@ -8,7 +8,7 @@ from linbook.analysis.copies import is_frequency_table, number_rows
 from linbook.analysis.data import Data
 from linbook.analysis.screening import is_text
 from linbook.arrays import Array, Indexes
-from linbook.solvers.cross_validation import Fold
+from linbook.estimators.folds import Pair
 
 N_FOLDS = 5
 MOST_OBSERVATIONS = 2_000  # that a frequency table is spread into; beyond it, they carry weights
@@ -42,7 +42,7 @@ class Rows:
         """The keyword that gives the weights to a `fit`, if there are any."""
         return {} if self.weights is None else {"sample_weight": self.weights}
 
-    def folds(self, seed: int) -> list[Fold]:
+    def folds(self, seed: int) -> list[Pair]:
         """Up to five. One is left out if it would have too few rows of some class to fit."""
         unit = np.unique(self.unit, return_inverse=True)[1]
         n_units = int(unit.max()) + 1

@@ -11,9 +11,9 @@ from sklearn.base import clone, is_classifier
 import linbook
 from linbook.analysis.folds import N_FOLDS, Rows
 from linbook.arrays import Array
+from linbook.estimators.folds import Pair
 from linbook.estimators.linear import CollinearityWarning
 from linbook.solvers import subsets
-from linbook.solvers.cross_validation import Fold
 from linbook.solvers.errors import InfeasibleError, PrecisionError
 
 # The simplest fit comes first, so that it wins a tie.
@@ -71,7 +71,7 @@ class Procedure:
         return model, tunings
 
 
-def _along_the_path(model: Any, rows: Rows, folds: list[Fold]) -> Tuning:
+def _along_the_path(model: Any, rows: Rows, folds: list[Pair]) -> Tuning:
     path = getattr(linbook, f"{type(model).__name__}CV")(cv=folds, standardize=True)
     if rows.n_classes:
         lams = [lam * _typical_weight(rows) for lam in RIDGE_LOGISTIC_LAMS]
@@ -81,7 +81,7 @@ def _along_the_path(model: Any, rows: Rows, folds: list[Fold]) -> Tuning:
     return Tuning("lam", path.lams_, losses, path.lam_)
 
 
-def _search(model: Any, setting: str, rows: Rows, folds: list[Fold], step: Step) -> Tuning:
+def _search(model: Any, setting: str, rows: Rows, folds: list[Pair], step: Step) -> Tuning:
     """A value's loss is infinite if some fold cannot be fitted with it."""
     values = _candidates(setting, rows)
     models = [clone(model).set_params(**{setting: value}) for value in values]

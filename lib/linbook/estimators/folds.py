@@ -4,11 +4,12 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import KFold
 
 from linbook.arrays import Indexes, Mask
 from linbook.estimators import inputs, parameters
-from linbook.solvers.cross_validation import Fold, Folds, LeaveOneOut, as_mask
+from linbook.solvers.folds import Fold, Folds, LeaveOneOut, as_mask, shuffled
+
+Pair = tuple[Indexes, Indexes]  # training rows and test rows, as a splitter gives them
 
 
 def make_folds(cv: Any, seed: int, X: Any, y: Any, kept: Mask, groups: Any) -> Folds:
@@ -35,10 +36,11 @@ def make_folds(cv: Any, seed: int, X: Any, y: Any, kept: Mask, groups: Any) -> F
             raise ValueError(
                 f"cv={cv} asks for more folds than the rows (n_samples={n}). Lower it."
             )
-        return list(KFold(cv, shuffle=True, random_state=seed).split(np.empty(n)))
+        return shuffled(n, int(cv), seed)
     pairs = list(cv.split(X, y, groups)) if hasattr(cv, "split") else cv
-    folds = _checked(pairs, len(kept))
-    return folds if n == len(kept) else _without_zero_weights(folds, kept)
+    pairs = _checked(pairs, len(kept))
+    pairs = pairs if n == len(kept) else _without_zero_weights(pairs, kept)
+    return [Fold(test, n, train) for train, test in pairs]
 
 
 def _uses_groups(cv: Any) -> bool:
@@ -48,7 +50,7 @@ def _uses_groups(cv: Any) -> bool:
     return hasattr(cv, "split") and not isinstance(cv, str)
 
 
-def _checked(pairs: Any, n: int) -> list[Fold]:
+def _checked(pairs: Any, n: int) -> list[Pair]:
     def positions(rows: Any) -> Indexes:
         rows = np.asarray(rows) if len(rows) else np.arange(0)
         is_plain = rows.dtype == np.intp and rows.ndim == 1 and rows.min(initial=0) >= 0
@@ -68,7 +70,7 @@ def _checked(pairs: Any, n: int) -> list[Fold]:
     return folds
 
 
-def _without_zero_weights(folds: list[Fold], kept: Mask) -> list[Fold]:
+def _without_zero_weights(folds: list[Pair], kept: Mask) -> list[Pair]:
     places = np.cumsum(kept) - 1
     folds = [
         (places[train[kept[train]]], places[test[kept[test]]])

@@ -1,7 +1,7 @@
 """Turn what a user hands over into finite float64 arrays, or say exactly what is wrong."""
 
 from collections.abc import Sized
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,17 +14,29 @@ from linbook.listing import listing
 
 NUMERIC_KINDS = "biuf"
 LARGEST_NORM = 1e50
+FIRST_ROWS = 50  # in which nearly every column has a value that is not zero
+
+
+class Finite(NamedTuple):
+    """Finite numbers, and a bound on their size that came free with the check."""
+
+    values: Array
+    norm: float = np.inf  # the root of the sum of their squares, if it was measured
 
 
 def training_data(X: Any, y: Any) -> tuple[Array, Array]:
     """X as a matrix and y as a vector whose rows belong together."""
     matrix = as_matrix(X)
-    response = _if_finite(y, [y.dtype]) if type(y) is np.ndarray and y.ndim == 1 else None
-    if response is None:
-        response = as_numbers(*response_column(y))
+    return matrix, as_response(y, X, matrix)
+
+
+def as_response(y: Any, X: Any, matrix: Array) -> Array:
+    """y as a vector, with a value for each row of X."""
+    plain = _if_finite(y, [y.dtype]) if type(y) is np.ndarray and y.ndim == 1 else None
+    response = plain.values if plain else as_numbers(*response_column(y))
     refuse_other_length(matrix, response)
     refuse_other_index(X, y, "X", "y")
-    return matrix, response
+    return response
 
 
 def refuse_other_length(X: Sized, y: Sized) -> None:
@@ -116,12 +128,15 @@ def names_of(labels: Any, count: int) -> list[str]:
     return [f"x{j}" for j in range(count)] if labels is None else [str(label) for label in labels]
 
 
-def refuse_extreme_units(X: Any, matrix: Array, response: Array) -> None:
-    """A penalty multiplies several columns together, and the products must fit in a float."""
+def refuse_extreme_units(X: Any, matrix: Array, response: Array, norm: float = np.inf) -> None:
+    """A penalty multiplies several columns together, and the products must fit in a float.
+
+    A known bound on the matrix's `norm` saves a pass over it.
+    """
     with np.errstate(over="ignore"):
         # One value bounds a column's length from below, and all of them bound it from above.
-        flat, least = matrix.ravel("K"), min(np.abs(matrix[0]).min(), np.abs(response).max())
-        if least > 1 / LARGEST_NORM and flat @ flat + response @ response < LARGEST_NORM**2:
+        least = min(np.abs(matrix[:FIRST_ROWS]).max(axis=0).min(), np.abs(response).max())
+        if least > 1 / LARGEST_NORM and max(norm, np.sqrt(response @ response)) < LARGEST_NORM:
             return
         norms = np.sqrt(np.append(np.einsum("ij,ij->j", matrix, matrix), response @ response))
     for j in np.flatnonzero((norms < 1 / LARGEST_NORM) | (norms > LARGEST_NORM)).tolist():
@@ -138,18 +153,23 @@ def refuse_extreme_units(X: Any, matrix: Array, response: Array) -> None:
 
 def as_matrix(X: Any) -> Array:
     """A table of finite numbers. It is not copied if it is float64 already."""
+    return finite_matrix(X).values
+
+
+def finite_matrix(X: Any) -> Finite:
+    """The same, with its norm."""
     table = _as_table(X)
     dtypes = table.dtypes if isinstance(table, pd.DataFrame) else [table.dtype]
-    if (matrix := _if_finite(table, dtypes)) is not None:
+    if matrix := _if_finite(table, dtypes):
         return matrix
     columns = pd.DataFrame(table).items()
-    return np.column_stack([as_numbers(column, f"Column {name!r}") for name, column in columns])
+    return Finite(np.column_stack([as_numbers(each, f"Column {name!r}") for name, each in columns]))
 
 
 def as_numbers(column: "pd.Series[Any]", what: str) -> Array:
     """One column as finite numbers. `what` names it in a refusal."""
-    if (numbers := _if_finite(column, [column.dtype])) is not None:
-        return numbers
+    if plain := _if_finite(column, [column.dtype]):
+        return plain.values
     if column.dtype.kind == "c":
         raise ValueError(f"Complex data not supported. {what} must hold real numbers.")
     if column.dtype.kind in "mM" or isinstance(column.dtype, pd.PeriodDtype):
@@ -189,7 +209,7 @@ def refuse_missing(column: "pd.Series[Any]", what: str) -> None:
         )
 
 
-def _if_finite(values: Any, dtypes: Any) -> Array | None:
+def _if_finite(values: Any, dtypes: Any) -> Finite | None:
     """The usual case, in one pass. None leaves it to the checks that can name a fault."""
     if not all(isinstance(dtype, np.dtype) and dtype.kind in NUMERIC_KINDS for dtype in dtypes):
         return None
@@ -197,7 +217,8 @@ def _if_finite(values: Any, dtypes: Any) -> Array | None:
     numbers: Array = convert(values, dtype=np.float64)
     flat = numbers.ravel("K")
     with np.errstate(all="ignore"):
-        return numbers if np.isfinite(flat @ flat) else None
+        norm = float(flat @ flat) ** 0.5
+    return Finite(numbers, norm) if norm < np.inf else None
 
 
 def _as_table(X: Any) -> Any:

@@ -22,6 +22,7 @@ class Labelled(NamedTuple):
     kept: Mask
     what: str  # the response's name in a refusal
     precision: Array  # of each column of X as it was stored
+    norm: float  # a bound on the length of every column of X
 
 
 def labelled_data(X: Any, y: Any, sample_weight: Any = None) -> Labelled:
@@ -30,7 +31,7 @@ def labelled_data(X: Any, y: Any, sample_weight: Any = None) -> Labelled:
     if not len(column):
         raise ValueError(f"{what} has no rows. Give rows of two classes or more.")
     classes, labels = encode(column, what)
-    matrix = inputs.as_matrix(X)
+    matrix, norm = inputs.finite_matrix(X)
     inputs.refuse_other_length(matrix, labels)
     inputs.refuse_other_index(X, y, "X", "y")
     weights = as_weights(sample_weight, X, len(labels))
@@ -38,7 +39,7 @@ def labelled_data(X: Any, y: Any, sample_weight: Any = None) -> Labelled:
         matrix, weights = matrix[kept], weights[kept]
         what += ", in the rows whose sample_weight is above 0,"
         classes, labels = encode(column[kept], what)
-    data = Labelled(matrix, labels, weights, classes, kept, what, precision_of(X, matrix))
+    data = Labelled(matrix, labels, weights, classes, kept, what, precision_of(X, matrix), norm)
     # Two classes may be a worked example on two or three points. Among more, a label that occurs
     # once is nearly always a slip of typing, or a sign that the response is no class at all.
     if len(classes) > 2:

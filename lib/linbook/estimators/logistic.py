@@ -145,7 +145,8 @@ class LogisticRegression(Classifier):
         scaling = scaling_of(data, standardize, self.fit_intercept)
         rows = scaling.apply(data.X), data.labels, data.weights
         if lams.any():
-            inputs.refuse_extreme_units(X, rows[0], np.ones(1))
+            norm = np.inf if standardize else data.norm
+            inputs.refuse_extreme_units(X, rows[0], np.ones(1), norm)
         for fit in logistic.path(*rows, lams, self.penalty, self.fit_intercept, data.precision):
             coef, intercept = scaling.in_original_units(fit.coef, fit.intercept)
             yield replace(fit, coef=coef, intercept=intercept)

@@ -13,7 +13,8 @@ from linbook.estimators.logistic import LogisticRegression, against_first
 from linbook.estimators.paths import Path
 from linbook.estimators.scaling import scaling_of
 from linbook.estimators.threads import with_one_pool
-from linbook.solvers.cross_validation import Curve, Fold, grid
+from linbook.solvers.cross_validation import Curve, grid
+from linbook.solvers.folds import Fold
 from linbook.solvers.linalg.row_space import shifted_columns
 from linbook.solvers.logistic.fit import penalty_range
 from linbook.solvers.logistic.likelihood import log_losses
@@ -80,7 +81,7 @@ class LogisticRegressionCV(LogisticRegression):
         parameters.require_rule(self.rule, len(folds))
         falling, places = _falling(lams)
         losses = np.array([self._held_out_loss(falling, X, data, fold)[places] for fold in folds])
-        fold_weights = np.array([data.weights[test].sum() for _, test in folds])
+        fold_weights = np.array([data.weights[fold.test].sum() for fold in folds])
         curve = Curve.over_folds(lams, losses, fold_weights)
         lam = float(lams[curve.choose(self.rule == "1se")])
         self._fit_at(lam, X, data)
@@ -94,8 +95,9 @@ class LogisticRegressionCV(LogisticRegression):
         folds = list(make_folds(self.cv, self.seed, X, labels, data.kept, groups))
         if isinstance(self.cv, Integral):
             folds = _stratified(folds, data.labels)
-        for train, _ in folds:
-            if (absent := np.bincount(data.labels[train], minlength=len(data.classes)) == 0).any():
+        for fold in folds:
+            absent = np.bincount(data.labels[fold.train], minlength=len(data.classes)) == 0
+            if absent.any():
                 refuse_single_rows(data, np.bincount(data.labels) == 1)
                 raise ValueError(
                     "cv has a fold with no training row of the class "
@@ -106,7 +108,7 @@ class LogisticRegressionCV(LogisticRegression):
 
     def _held_out_loss(self, lams: Array, X: Any, data: Labelled, fold: Fold) -> Array:
         """The mean log loss of a fold's test rows at each λ."""
-        train, test = fold
+        train, test = fold.train, fold.test
         training = data._replace(
             X=data.X[train], labels=data.labels[train], weights=data.weights[train]
         )
@@ -174,7 +176,7 @@ def _falling(lams: Array) -> tuple[Array, Indexes]:
 
 def _stratified(folds: list[Fold], labels: Indexes) -> list[Fold]:
     """The same number of folds, with the shuffled rows of each class dealt out in turn."""
-    shuffled = np.concatenate([test for _, test in folds])
+    shuffled = np.concatenate([fold.test for fold in folds])
     by_class = shuffled[np.argsort(labels[shuffled], kind="stable")]
     dealt = np.argsort(by_class) % len(folds)
-    return [(np.flatnonzero(dealt != k), np.flatnonzero(dealt == k)) for k in range(len(folds))]
+    return [Fold(np.flatnonzero(dealt == k), len(labels)) for k in range(len(folds))]

@@ -7,7 +7,6 @@ from linbook.arrays import Array
 from linbook.estimators import inputs, parameters
 from linbook.estimators.regressor import as_design
 from linbook.estimators.threads import with_one_pool
-from linbook.estimators.weights import weighted_rows
 from linbook.solvers.cross_validation import grid
 from linbook.solvers.lasso import fit as lasso
 from linbook.solvers.linalg.reduced import Reduced, reduce
@@ -109,8 +108,8 @@ def lars_path(
 
 
 def _reduced(X: Any, y: Any, sample_weight: Any, fit_intercept: bool, standardize: bool) -> Reduced:
-    rows, _ = weighted_rows(X, y, sample_weight)
-    return reduce(as_design(X, rows, fit_intercept, standardize), standardize)
+    design, _ = as_design(X, y, sample_weight, fit_intercept, standardize)
+    return reduce(design, standardize)
 
 
 def _path(X: Any, problem: Reduced, lams: Array, coefs: Array) -> Path:

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import RegressorMixin
 
-from linbook.arrays import Array
+from linbook.arrays import Array, Mask
 from linbook.estimators import inputs, parameters
 from linbook.estimators.linear import LinearModel
 from linbook.estimators.precision import precision_of
-from linbook.estimators.weights import Rows, as_weights, weighted_rows
+from linbook.estimators.weights import Rows, as_weights, rows_of
 from linbook.solvers.linalg.design import Design
 from linbook.solvers.linalg.reduced import Reduced
 
@@ -36,8 +36,8 @@ class LinearRegressor(RegressorMixin, LinearModel):
         return float(super().score(X, response, as_weights(sample_weight, X, len(response))))
 
     def _design(self, X: Any, y: Any, sample_weight: Any = None) -> Design:
-        rows, _ = weighted_rows(X, y, sample_weight)
-        return as_design(X, rows, self.fit_intercept, getattr(self, "standardize", False))
+        standardize = getattr(self, "standardize", False)
+        return as_design(X, y, sample_weight, self.fit_intercept, standardize)[0]
 
     def _store(self, X: Any, rows: Rows, coef: Array, intercept: float, solver: str) -> None:
         """Keep a fit to these rows of X."""
@@ -59,9 +59,13 @@ class LinearRegressor(RegressorMixin, LinearModel):
         self._store(X, Rows(design.X, design.y, design.weights), coef, float(intercept), solver)
 
 
-def as_design(X: Any, rows: Rows, fit_intercept: bool, standardize: bool) -> Design:
-    """These rows of X, checked for a penalised fit."""
+def as_design(
+    X: Any, y: Any, sample_weight: Any, fit_intercept: bool, standardize: bool
+) -> tuple[Design, Mask]:
+    """The rows of positive weight, checked for a penalised fit, and which rows those are."""
+    matrix, norm = inputs.finite_matrix(X)
+    rows, kept = rows_of(matrix, X, y, sample_weight)
     parameters.require_flag("fit_intercept", fit_intercept)
     parameters.require_flag("standardize", standardize)
-    inputs.refuse_extreme_units(X, rows.X, rows.y)
-    return Design(rows.X, rows.y, fit_intercept, rows.weights, precision_of(X, rows.X))
+    inputs.refuse_extreme_units(X, rows.X, rows.y, norm)
+    return Design(rows.X, rows.y, fit_intercept, rows.weights, precision_of(X, rows.X)), kept

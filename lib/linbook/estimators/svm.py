@@ -85,7 +85,8 @@ class SVM(Classifier):
         data = labelled_data(X, y, sample_weight)
         scaling = scaling_of(data, self.standardize)
         data = data._replace(X=scaling.apply(data.X))
-        inputs.refuse_extreme_units(X, data.X, np.ones(1))
+        norm = np.inf if self.standardize else data.norm
+        inputs.refuse_extreme_units(X, data.X, np.ones(1), norm)
         pairs = np.array(list(combinations(range(len(data.classes)), 2)))
         fits, functions, solvers = zip(*self._solve_each(data, pairs), strict=True)
 

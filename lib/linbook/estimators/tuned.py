@@ -12,7 +12,6 @@ from linbook.estimators.folds import make_folds
 from linbook.estimators.regressor import as_design
 from linbook.estimators.shrinkage import Shrinker
 from linbook.estimators.threads import with_one_pool
-from linbook.estimators.weights import weighted_rows
 from linbook.solvers.cross_validation import CrossValidation, Curve, grid, search
 from linbook.solvers.lasso import fit as lasso
 from linbook.solvers.linalg.svd import decompose
@@ -37,8 +36,7 @@ class _Tuned(Shrinker):
         self.standardize = standardize
 
     def _in_folds(self, X: Any, y: Any, groups: Any, sample_weight: Any) -> CrossValidation:
-        rows, kept = weighted_rows(X, y, sample_weight)
-        design = as_design(X, rows, self.fit_intercept, self.standardize)
+        design, kept = as_design(X, y, sample_weight, self.fit_intercept, self.standardize)
         folds = make_folds(self.cv, self.seed, X, y, kept, groups)
         parameters.require_rule(self.rule, len(folds))
         return CrossValidation(design, folds, self.standardize)

@@ -42,7 +42,12 @@ def as_weights(sample_weight: Any, X: Any, n_rows: int) -> Array:
 
 def weighted_rows(X: Any, y: Any, sample_weight: Any) -> tuple[Rows, Mask]:
     """A regression's rows of positive weight, and which of the given rows those are."""
-    matrix, response = inputs.training_data(X, y)
+    return rows_of(inputs.as_matrix(X), X, y, sample_weight)
+
+
+def rows_of(matrix: Array, X: Any, y: Any, sample_weight: Any) -> tuple[Rows, Mask]:
+    """The same, where X has been checked already."""
+    response = inputs.as_response(y, X, matrix)
     rows = Rows(matrix, response, as_weights(sample_weight, X, len(response)))
     kept = rows.weights > 0
     return rows if kept.all() else Rows._make(part[kept] for part in rows), kept

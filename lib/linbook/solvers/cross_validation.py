@@ -1,20 +1,18 @@
 """Held-out error along a path of penalties, and the search for the best (chapters 3 and 4)."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from linbook.arrays import Array, Indexes, Mask
+from linbook.arrays import Array, Indexes
+from linbook.solvers.folds import Fold, Folds, is_partition
 from linbook.solvers.linalg import qr
 from linbook.solvers.linalg.cholesky import CONDITION_LIMIT
 from linbook.solvers.linalg.design import Design
 from linbook.solvers.linalg.reduced import Reduced, from_qr, reduce
-
-Fold = tuple[Indexes, Indexes]  # rows to fit, and rows to test on
 
 GRID_POINTS = 100
 MIN_POINTS_PER_DECADE = 5
@@ -22,31 +20,8 @@ EXTENSION = 100  # the factor in λ by which a grid grows at a time
 MAX_EXTENSIONS = 12
 FLAT = 1e-6  # an extension that changes the error by less than this share makes no difference
 BATCH_CELLS = 120_000  # folds are fitted together while their problems fit in the cache
-MAX_REFITS = 5_000  # more would take minutes, where ten folds answer the same question
 SUBTRACTION_LOSS = 10  # the whole may be this many times the training part: one digit is lost
 RSS_CANCELLATION = 1e5  # the same for the terms of a held-out RSS, which needs only ten digits
-
-
-@dataclass(frozen=True)
-class LeaveOneOut:
-    """A fold for each row. They are made only when read, since ridge has a formula for them."""
-
-    n_rows: int
-
-    def __len__(self) -> int:
-        return self.n_rows
-
-    def __iter__(self) -> Iterator[Fold]:
-        if self.n_rows > MAX_REFITS:
-            raise ValueError(
-                f"cv='loo' must refit here for each row, so it needs 2 to {MAX_REFITS:,} rows, "
-                f"not n_samples={self.n_rows}. With more, use a number of folds."
-            )
-        rows = np.arange(self.n_rows)
-        return ((np.delete(rows, row), rows[row : row + 1]) for row in range(self.n_rows))
-
-
-Folds = Sequence[Fold] | LeaveOneOut
 
 
 class Curve(NamedTuple):
@@ -68,7 +43,8 @@ class Curve(NamedTuple):
         n, total_weight, sums = 0, 0.0, np.zeros((3, len(lams)))
         for scores, weights in blocks:
             n, total_weight = n + len(scores), total_weight + weights.sum()
-            sums += [weights @ scores, scores.sum(axis=0), np.einsum("ij,ij->j", scores, scores)]
+            sums[:2] += np.array([weights, np.ones(len(scores))]) @ scores
+            sums[2] += np.einsum("ij,ij->j", scores, scores)
         variance = (sums[2] - sums[1] ** 2 / n).clip(0) / (n - 1)
         return cls(lams, sums[0] / total_weight, np.sqrt(variance / n))
 
@@ -89,9 +65,9 @@ class CrossValidation:
     def __init__(self, design: Design, folds: Folds, standardize: bool) -> None:
         self.design, self.folds, self.standardize = design, folds, standardize
         self._test_grams: list[Array] = []
-        if isinstance(folds, Sequence) and len(folds) * len(design.shift) <= design.n_rows:
-            tests = [test for _, test in folds]  # their Gram matrices take less room than X
-            if _is_partition(tests, design.n_rows):
+        if len(folds) * len(design.shift) <= design.n_rows:  # their Gram matrices take less room
+            tests = [fold.test for fold in folds]
+            if is_partition(tests, design.n_rows):
                 self._test_grams = [design.gram_of(test) for test in tests]
         self._gram = sum(self._test_grams[1:], self._test_grams[0]) if self._test_grams else None
         self.whole = reduce(design, standardize, self._gram)
@@ -109,26 +85,28 @@ class CrossValidation:
 
     def _split(self, i: int, fold: Fold) -> tuple[Reduced, Callable[[Array], Array], float]:
         """A fold's training problem, the function that gives its test RSS, and its test weight."""
-        design, (train, test) = self.design, fold
-        weight = float(design.weights[test].sum())
+        design, test = self.design, fold.test
+        weight = float(design.weights_of(test).sum())
         if design.is_wide:
-            problem = reduce(design.with_rows(train), self.standardize)
+            problem = reduce(design.with_rows(fold.train), self.standardize)
             return problem, partial(_rss_from_rows, design, test), weight
         gram = self._test_grams[i] if self._test_grams else design.gram_of(test)
-        return self._training_problem(train, test, gram), partial(_rss, design, test, gram), weight
+        return self._training_problem(fold, gram), partial(_rss, design, test, gram), weight
 
-    def _training_problem(self, train: Indexes, test: Indexes, test_gram: Array) -> Reduced:
+    def _training_problem(self, fold: Fold, test_gram: Array) -> Reduced:
         """By subtracting the test rows' ZᵀZ from the whole where that is accurate, else afresh."""
         design = self.design
         has_sds = design.n_ones or not self.standardize  # ZᵀZ holds no means without the ones
-        if has_sds and _is_partition([train, test], design.n_rows):
+        if has_sds and fold.uses_every_row:
             whole = design.gram if self._gram is None else self._gram
             gram = whole - test_gram
             if np.all(SUBTRACTION_LOSS * gram.diagonal() >= whole.diagonal()):
                 factors = qr.by_cholesky(gram)
                 if factors.condition <= CONDITION_LIMIT:
-                    return from_qr(factors, design, design.weights[train], self.standardize)
-        return reduce(design.with_rows(train), self.standardize)
+                    weights = np.ones(design.n_rows - len(fold.test))
+                    weights = design.weights[fold.train] if design.is_weighted else weights
+                    return from_qr(factors, design, weights, self.standardize)
+        return reduce(design.with_rows(fold.train), self.standardize)
 
     def _on_design(self, problem: Reduced, coefs: Array) -> Array:
         """For each fit, the combination of the shifted [1, X, y] that is its error in a row."""
@@ -151,19 +129,6 @@ def _rss(design: Design, test: Indexes, gram: Array, combinations: Array) -> Arr
 def _rss_from_rows(design: Design, test: Indexes, combinations: Array) -> Array:
     errors = (np.column_stack(block) @ combinations.T for block in design.blocks(test))
     return np.asarray(sum(np.einsum("ij,ij->j", block, block) for block in errors))
-
-
-def _is_partition(parts: Sequence[Indexes], n_rows: int) -> bool:
-    """Whether each row is in exactly one of the parts."""
-    return sum(map(len, parts)) == n_rows and bool(as_mask(parts, n_rows).all())
-
-
-def as_mask(parts: Sequence[Indexes], n_rows: int) -> Mask:
-    """Whether each row is in some part."""
-    mask = np.zeros(n_rows, bool)
-    for part in parts:
-        mask[part] = True
-    return mask
 
 
 def grid(highest: float, lowest: float, past: float = np.inf) -> Array:

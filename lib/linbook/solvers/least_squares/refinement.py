@@ -57,13 +57,13 @@ def solve(design: Design, factors: QR, r_inverse: Array) -> Refined:
 def _gradient(design: Design, theta: Array) -> tuple[Array, float]:
     """Aᵀr and rᵀr for the residual r = b − Aθ."""
     intercept, coef = theta[: design.n_ones].sum(), theta[design.n_ones :]
-    gradient, rss = np.zeros_like(theta), 0.0
+    along_ones, along_X, rss = 0.0, np.zeros_like(coef), 0.0
     for ones, X, y in design.blocks():
         residual = y - X @ coef - intercept * ones
-        gradient[: design.n_ones] += (ones * residual).sum()
-        gradient[design.n_ones :] += residual @ X
-        rss += residual @ residual
-    return gradient, float(rss)
+        along_ones += residual.dot(ones)
+        along_X += residual @ X
+        rss += residual.dot(residual)
+    return np.append([along_ones] * design.n_ones, along_X), float(rss)
 
 
 def _doubled_gradient(design: Design, theta: Array) -> tuple[Array, float]:

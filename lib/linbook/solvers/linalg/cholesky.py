@@ -29,7 +29,7 @@ class Cholesky(NamedTuple):
 
 def cholesky(gram: Array) -> Cholesky:
     """Factor AᵀA. The caller compares `condition` with its limit before it uses R."""
-    R, failed = lapack.dpotrf(gram)
+    R, failed = lapack.dpotrf(gram.T)  # which is in the order that LAPACK wants
     if failed or not len(R):
         return Cholesky(R, np.inf)
     # LAPACK estimates in the 1-norm. For R itself that can be p times too large, and for AᵀA √p.

@@ -70,11 +70,19 @@ class Design:
         part.shift = np.append(self.shift[columns], self.shift[-1])
         return part
 
+    def weights_of(self, rows: Indexes | None) -> Array:
+        """The weights of some or all of the rows, only for reading."""
+        if rows is None:
+            return self.weights
+        return self.weights[rows] if self.is_weighted else np.ones(len(rows))
+
     def blocks(self, rows: Indexes | None = None) -> Iterator[Block]:
         """Some or all of the rows of Z. A block is only for reading."""
         which, shift = slice(None) if rows is None else rows, self.shift[self.n_ones : -1]
-        ones, is_shifted = np.sqrt(self.weights[which]), shift.any()
-        y = (self.y[which] - self.shift[-1]) * ones
+        ones, y, is_shifted = self.weights_of(rows), self.y[which] - self.shift[-1], shift.any()
+        if self.is_weighted:
+            ones = np.sqrt(ones)
+            y *= ones
         for part in self._slices(len(y)):
             X = self.X[part] if rows is None else self._take(rows[part])
             if is_shifted:
@@ -91,13 +99,16 @@ class Design:
 
     def gram_of(self, rows: Indexes | None = None) -> Array:
         """ZᵀZ over some or all of the rows."""
-        width = self.X.shape[1] + 2
-        gram, inner = np.zeros((width, width)), np.zeros((width - 2, width - 2))
+        p = self.X.shape[1]
+        inner, edges, corners = np.zeros((p, p)), np.zeros((2, p)), np.zeros((2, 2))
         for ones, X, y in self.blocks(rows):
+            outer = np.array([ones, y])
             inner += X.T @ X
-            for edge, column in (gram[0], ones), (gram[-1], y):
-                edge += np.concatenate([[column.dot(ones)], column @ X, [column.dot(y)]])
-        gram[1:-1, 1:-1], gram[:, 0], gram[:, -1] = inner, gram[0], gram[-1]
+            edges += outer @ X
+            corners += outer.dot(outer.T)
+        gram, ends = np.empty((p + 2, p + 2)), np.s_[:: p + 1]
+        gram[1:-1, 1:-1], gram[ends, ends] = inner, corners
+        gram[ends, 1:-1], gram[1:-1, ends] = edges, edges.T
         return gram[1 - self.n_ones :, 1 - self.n_ones :]
 
     @cached_property
@@ -121,6 +132,7 @@ class Design:
     def _slices(self, n_rows: int) -> Iterator[slice]:
         """A block has several times more rows than columns, or its products would be slow."""
         height = max(BLOCK_CELLS // len(self.shift), 4 * len(self.shift))
+        height = max(-(-n_rows // max(n_rows // height, 1)), 1)  # so that no block is a short one
         return (slice(start, start + height) for start in range(0, n_rows, height))
 
 

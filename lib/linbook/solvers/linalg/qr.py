@@ -17,6 +17,7 @@ class QR(NamedTuple):
     projected: Array
     condition: float
     solver: str
+    gram: Array | None = None  # AᵀA, if R was found from it
 
     def inverse(self) -> Array:
         """R⁻¹, if the columns of A are independent."""
@@ -35,13 +36,10 @@ def factor(design: Design, gram: Array | None = None) -> QR:
 
 def by_cholesky(gram: Array) -> QR:
     """From ZᵀZ, which is three times quicker. The caller must check the condition number."""
-    norms = np.sqrt(gram.diagonal()[:-1])
-    norms[norms == 0] = 1.0
-    R, condition = cholesky(gram[:-1, :-1] / np.outer(norms, norms))
-    projected = gram[:-1, -1] / norms
+    (R, condition), projected = cholesky(gram[:-1, :-1]), gram[:-1, -1]
     if condition < np.inf:
         projected = lapack.dtrtrs(R, projected, trans=1)[0]
-    return QR(R * norms, projected, condition, "cholesky")
+    return QR(R, projected, condition, "cholesky", gram[:-1, :-1])
 
 
 def by_householder(design: Design) -> QR:

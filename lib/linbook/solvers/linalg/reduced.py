@@ -28,6 +28,7 @@ class Reduced:
     norms: Array  # of the columns of A
     tolerance: Array  # how far rounding may have moved each column of A
     condition: float  # as for `Cholesky`; infinite if it is large or not known
+    known_gram: Array | None = None  # AᵀA, if A was found from it
 
     @property
     def x_mean(self) -> Array:
@@ -42,6 +43,8 @@ class Reduced:
     @cached_property
     def gram(self) -> Array:
         """The smaller of AᵀA and AAᵀ."""
+        if self.known_gram is not None:
+            return self.known_gram
         return self.A @ self.A.T if self.is_wide else self.A.T @ self.A
 
     @cached_property
@@ -86,10 +89,12 @@ def from_qr(factors: qr.QR, design: Design, weights: Array, standardize: bool) -
 
     The first row of R belongs to the ones, and holds the means. The rest is the centred problem.
     """
-    (R, projected, condition, _), n_ones = factors, design.n_ones
+    (R, projected, condition, _, gram), n_ones = factors, design.n_ones
     offset = np.append(R[0, 1:], projected[0]) / R[0, 0] if n_ones else np.zeros(len(R) + 1)
     A, z = R[n_ones:, n_ones:].copy("K"), projected[n_ones:]
-    return _scaled(A, z, offset, condition, design, weights, standardize)
+    if gram is not None:
+        gram = gram[n_ones:, n_ones:] - R[:n_ones, n_ones:].T.dot(R[:n_ones, n_ones:])
+    return _scaled(A, z, offset, condition, design, weights, standardize, gram)
 
 
 def _scaled(
@@ -100,12 +105,13 @@ def _scaled(
     design: Design,
     weights: Array,
     standardize: bool,
+    gram: Array | None = None,
 ) -> Reduced:
-    """Scale A in place, and zero any column that is constant but for rounding."""
+    """Scale A and its `gram` in place, and zero any column that is constant but for rounding."""
     shift, norms = design.shift[design.n_ones :], np.sqrt(np.einsum("ij,ij->j", A, A))
     tolerance = rank.tolerances((shift + offset)[:-1], norms, weights, design.precision)
     if not np.all(norms / condition > rank.CLEAR_MARGIN * tolerance):
-        condition = np.inf
+        condition, gram = np.inf, None  # a column may be zeroed below
     is_constant, scale = norms <= tolerance, np.ones(len(norms))
     if standardize and design.n_ones:
         scale = np.where(is_constant, 1.0, norms / weights.sum() ** 0.5)
@@ -113,8 +119,10 @@ def _scaled(
         scale = standard_scaling(design.X, weights, design.precision)[1]
     if standardize:
         A /= scale
+    if standardize and gram is not None:
+        gram /= np.outer(scale, scale)
     A[:, is_constant], norms[is_constant] = 0.0, 0.0
-    return Reduced(A, z, shift, offset, scale, norms / scale, tolerance / scale, condition)
+    return Reduced(A, z, shift, offset, scale, norms / scale, tolerance / scale, condition, gram)
 
 
 def standard_scaling(X: Array, weights: Array, precision: Array) -> tuple[Array, Array]:

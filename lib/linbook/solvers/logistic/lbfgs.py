@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from scipy.linalg import blas, lapack
 
 from linbook.arrays import Array
 from linbook.solvers.linalg import cholesky
@@ -16,6 +17,7 @@ from linbook.solvers.logistic.likelihood import Likelihood, Point
 from linbook.solvers.logistic.penalties import L2
 
 Preconditioner = Callable[[Array], Array]
+History = deque[tuple[Array, Array]]
 
 MEMORY = 50  # pairs of a step and its change in the gradient
 LEAST_STEPS = 40  # allowed however cheap Newton's method is; 15 are usual for two classes
@@ -56,14 +58,15 @@ def minimise(likelihood: Likelihood, penalty: L2, point: Point) -> tuple[Point, 
         curvatures = _curvatures(likelihood, point)
         R = _sampled_root(likelihood.A, curvatures.mean(axis=0), ridge, FIRST_SAMPLE * stride)
         precondition, sampled_at = partial(_by_class, [R] * len(curvatures)), point.log_odds
-    gradient, history = penalty.gradient(point), deque[tuple[Array, Array]](maxlen=MEMORY)
+    gradient, history = penalty.gradient(point), History(maxlen=MEMORY)
     for _ in range(LEAST_STEPS + NEWTON_STEPS * point.theta.size // COLUMNS_PER_STEP):
         if len(history) >= wait and np.abs(point.log_odds[some] - sampled_at[some]).mean() > STALE:
             curvatures = _curvatures(likelihood, point)
             roots = [_sampled_root(likelihood.A, row, ridge, stride) for row in curvatures]
             precondition, sampled_at = partial(_by_class, roots), point.log_odds
             history.clear()
-        step, before, gradient_before = -_two_loop(precondition, history, gradient), point, gradient
+        step = -_quasi_newton(precondition, history, gradient)
+        before, gradient_before = point, gradient
         point, gradient, converged = line_search.search(likelihood, penalty, point, gradient, step)
         step, change = point.theta - before.theta, gradient - gradient_before
         if converged and likelihood.optimality(gradient) < enough:
@@ -93,7 +96,7 @@ def _sampled_root(A: Array, curvatures: Array, ridge: Array, stride: float) -> A
     sample *= np.sqrt(curvatures[rows].clip(quota))[:, None]
     hessian = sample.T @ sample
     np.fill_diagonal(hessian, (1 + DAMPING) * hessian.diagonal() + ridge)
-    return np.asarray(np.linalg.cholesky(hessian).T)
+    return np.asarray(lapack.dpotrf(hessian.T, overwrite_a=True, clean=False)[0])
 
 
 def _by_class(roots: list[Array], gradient: Array) -> Array:
@@ -106,20 +109,19 @@ def _by_class(roots: list[Array], gradient: Array) -> Array:
     )
 
 
-def _two_loop(
-    precondition: Preconditioner, history: deque[tuple[Array, Array]], vector: Array
-) -> Array:
-    """H⁻¹·vector, where H is corrected to take each step to its change in the gradient.
+def _quasi_newton(precondition: Preconditioner, history: History, gradient: Array) -> Array:
+    """H⁻¹·gradient, where H is corrected to take each step to its change in the gradient.
 
-    Each pair is scaled so that its product is 1.
+    Each pair is scaled so that its product is 1. The two loops of the usual recursion are then two
+    solves with one unit triangle: Byrd, Nocedal and Schnabel (1994).
     """
-    vector, multiples = vector.copy(), []
-    for step, change in reversed(history):
-        multiples.append(np.vdot(step, vector))
-        vector -= multiples[-1] * change
-    vector = precondition(vector)
-    if history:  # the last step also says how far the preconditioner is off overall
-        vector /= np.vdot(history[-1][1], precondition(history[-1][1]))
-    for step, change in history:
-        vector += (multiples.pop() - np.vdot(change, vector)) * step
-    return vector
+    if not history:
+        return precondition(gradient)
+    steps, changes = np.array(history).reshape(len(history), 2, -1).swapaxes(0, 1)
+    triangle, last_change = steps.dot(changes.T), history[-1][1]
+    multiples = blas.dtrsv(triangle, steps.dot(gradient.ravel()), diag=1)
+    vector = precondition(gradient - multiples.dot(changes).reshape(gradient.shape))
+    # The last step also says how far the preconditioner is off overall.
+    vector /= np.vdot(last_change, precondition(last_change))
+    multiples = blas.dtrsv(triangle, multiples - changes.dot(vector.ravel()), trans=1, diag=1)
+    return np.asarray(vector + multiples.dot(steps).reshape(gradient.shape))

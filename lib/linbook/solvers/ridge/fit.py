@@ -18,7 +18,8 @@ from scipy.linalg import lapack
 from scipy.optimize import brentq
 
 from linbook.arrays import EPS, Array
-from linbook.solvers.cross_validation import CrossValidation, Curve, LeaveOneOut
+from linbook.solvers.cross_validation import CrossValidation, Curve
+from linbook.solvers.folds import LeaveOneOut
 from linbook.solvers.linalg import cholesky
 from linbook.solvers.linalg.cholesky import CONDITION_LIMIT
 from linbook.solvers.linalg.design import Design

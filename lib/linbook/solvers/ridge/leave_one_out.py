@@ -33,11 +33,14 @@ def _squared_errors(
     shrunk_away, is_extreme, if_leverage_is_one = g[:, None] * shrinkage, [], []
     for ones, U, y in rotated_blocks(design, problem, spectrum):
         residual, squares, weights = y - U @ g, U * U, ones**2
-        complement = 1 - n_ones * weights / design.total_weight - squares.sum(axis=1)
+        complement = 1 - n_ones * weights / design.total_weight - squares @ np.ones(len(d))
         extreme = (complement < NEAR_ONE) | (len(d) + n_ones == design.n_rows)
         residual[extreme], complement[extreme] = 0.0, 0.0
-        errors = (residual[:, None] + U @ shrunk_away) / (complement[:, None] + squares @ shrinkage)
-        errors *= errors / weights[:, None]
+        errors, divisors = U @ shrunk_away, squares @ shrinkage
+        errors += residual[:, None]
+        divisors += complement[:, None]
+        errors /= divisors * ones[:, None] if design.is_weighted else divisors
+        errors *= errors
         yield (errors[~extreme], weights[~extreme]) if extreme.any() else (errors, weights)
         is_extreme.append(extreme)
         if_leverage_is_one.append(errors[extreme])

@@ -44,12 +44,15 @@ class Tridiagonal:
 
     def solve(self, lams: Array) -> Array:
         """β = (AᵀA + 2λI)⁻¹Aᵀz, which is also Aᵀ(AAᵀ + 2λI)⁻¹z: a row for each λ."""
-        # Laid end to end, with zeros between them, the systems for all λ are one long one.
-        diagonals = self.diagonal + 2 * lams[:, None]
-        beside, rights = np.zeros((2, *diagonals.shape))
-        beside[:, :-1], rights[:, 0] = self.off_diagonal, self.right
-        system = diagonals.ravel(), beside.ravel()[:-1], rights.reshape(-1, 1)
-        rotated = lapack.dptsv(*system, overwrite_d=True, overwrite_e=True, overwrite_b=True)[2]
-        rotated, work = rotated.reshape(len(lams), -1), WORK_PER_ROW * len(lams) + WORK_FOR_BLOCK
-        solutions: Array = lapack.dormqr(b"R", b"T", self.reflections, self.tau, rotated, work)[0]
+        # Laid end to end, with zeros between them, the systems for all λ are one long one. It is
+        # eliminated from the last row up, which leaves the right-hand side as it is.
+        diagonals = self.diagonal[::-1] + 2 * lams[:, None]
+        beside = np.zeros_like(diagonals)
+        beside[:, :-1] = -self.off_diagonal[::-1]
+        pivots, ratios, _ = lapack.dpttrf(diagonals.ravel(), beside.ravel()[:-1], True, True)
+        # Each unknown is then a multiple of the one before it.
+        ratios = np.append(ratios, 0.0).reshape(diagonals.shape)
+        ratios[:, -1] = self.right / pivots.reshape(diagonals.shape)[:, -1]
+        rotated, work = ratios.T[::-1].cumprod(axis=0), WORK_PER_ROW * len(lams) + WORK_FOR_BLOCK
+        solutions: Array = lapack.dormqr(b"R", b"T", self.reflections, self.tau, rotated.T, work)[0]
         return solutions @ self.problem.A if self.problem.is_wide else solutions
