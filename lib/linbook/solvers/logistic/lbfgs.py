@@ -31,6 +31,7 @@ STEP_OVERHEAD = 300_000  # NumPy's calls in a step take as long as its passes ov
 STALE = 1.0  # once the log odds have moved this far on average, the curvature is another
 LEAST_CURVATURE = 1e-6  # in a column of size 1, which keeps the preconditioner regular
 DAMPING = 1e-10  # of its diagonal, so that rounding cannot make it indefinite
+SINGLE_PIVOT = 1e-4  # a smaller pivot keeps under two of the digits of single precision
 LOG_ODDS_ERROR = 1e-6  # the most that the penalty's own curvature may leave possible
 UNDERFLOW = 1e-100  # a step and a change whose product is less cannot be rescaled safely
 LEAST_OPTIMALITY = 1e-13  # a smaller gradient is lost in rounding
@@ -53,14 +54,14 @@ def minimise(likelihood: Likelihood, penalty: L2, point: Point) -> tuple[Point, 
 
     # The curvature will soon change, so all classes share one small sample, if it is cheap.
     precondition: Preconditioner = partial(np.multiply, 1 / (n * sizes**2 / 4 + ridge))
-    sampled_at, some = np.full_like(point.log_odds, np.inf), np.s_[:, :: 1 + n // 1000]
+    sampled_at = np.full_like(point.log_odds, np.inf)
     if sample_cost < CHEAP_SAMPLE * (1 + STEP_OVERHEAD / (n * d)):
         curvatures = _curvatures(likelihood, point)
         R = _sampled_root(likelihood.A, curvatures.mean(axis=0), ridge, FIRST_SAMPLE * stride)
         precondition, sampled_at = partial(_by_class, [R] * len(curvatures)), point.log_odds
     gradient, history = penalty.gradient(point), History(maxlen=MEMORY)
     for _ in range(LEAST_STEPS + NEWTON_STEPS * point.theta.size // COLUMNS_PER_STEP):
-        if len(history) >= wait and np.abs(point.log_odds[some] - sampled_at[some]).mean() > STALE:
+        if len(history) >= wait and _mean_change(sampled_at, point.log_odds) > STALE:
             curvatures = _curvatures(likelihood, point)
             roots = [_sampled_root(likelihood.A, row, ridge, stride) for row in curvatures]
             precondition, sampled_at = partial(_by_class, roots), point.log_odds
@@ -78,6 +79,13 @@ def minimise(likelihood: Likelihood, penalty: L2, point: Point) -> tuple[Point, 
     return point, False
 
 
+def _mean_change(before: Array, after: Array) -> float:
+    """Of the log odds, from a thousand rows."""
+    some = np.s_[:, :: 1 + before.shape[1] // 1000]
+    changes = np.abs(after[some] - before[some])
+    return float(changes.sum()) / changes.size
+
+
 def _curvatures(likelihood: Likelihood, point: Point) -> Array:
     """The weight of each row of A in the Hessian of each row of the coefficients."""
     residuals, K = point.residuals, likelihood.n_classes
@@ -89,14 +97,28 @@ def _curvatures(likelihood: Likelihood, point: Point) -> Array:
 
 
 def _sampled_root(A: Array, curvatures: Array, ridge: Array, stride: float) -> Array:
-    """That Hessian's root from about one row in `stride`, each as likely as its curvature says."""
+    """That Hessian's root from about one row in `stride`, each as likely as its curvature says.
+
+    A sample is right to only a digit or two. So single precision, which takes half the time, loses
+    nothing unless some column is nearly a combination of others, or is out of its range.
+    """
     quota = stride * curvatures.mean() + TINY
-    rows = np.flatnonzero(np.diff(np.floor(curvatures.cumsum() / quota), prepend=0) > 0)
-    sample = A[rows]
-    sample *= np.sqrt(curvatures[rows].clip(quota))[:, None]
-    hessian = sample.T @ sample
-    np.fill_diagonal(hessian, (1 + DAMPING) * hessian.diagonal() + ridge)
-    return np.asarray(lapack.dpotrf(hessian.T, overwrite_a=True, clean=False)[0])
+    drawn = np.floor(curvatures.cumsum() / quota)
+    rows = np.flatnonzero(drawn > np.append(0.0, drawn[:-1]))
+    sample, roots = A[rows], np.sqrt(np.maximum(curvatures[rows], quota))
+    with np.errstate(all="ignore"):
+        R, least_pivot = _root_in(np.float32, sample, roots, ridge)
+    return R if least_pivot > SINGLE_PIVOT else _root_in(np.float64, sample, roots, ridge)[0]
+
+
+def _root_in(precision: type, rows: Array, roots: Array, ridge: Array) -> tuple[Array, float]:
+    """Also the least share of a diagonal entry that the earlier columns leave unexplained."""
+    weighted: Array = rows.astype(precision)
+    weighted *= roots.astype(precision)[:, None]
+    hessian = weighted.T @ weighted
+    np.fill_diagonal(hessian, diagonal := (1 + DAMPING) * hessian.diagonal() + ridge)
+    R, failed = lapack.get_lapack_funcs("potrf", [hessian])(hessian.T, overwrite_a=True)
+    return R.astype(float), 0.0 if failed else float(np.min(R.diagonal() ** 2 / diagonal))
 
 
 def _by_class(roots: list[Array], gradient: Array) -> Array:

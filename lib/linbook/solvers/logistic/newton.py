@@ -48,7 +48,7 @@ def hessian_root(likelihood: Likelihood, penalty: L2, point: Point) -> Array:
 
     hessian, (m, d) = likelihood.hessian(point), point.theta.shape
     diagonals = np.einsum("jiki->jki", hessian.reshape(m, d, m, d))  # a view of each block's
-    diagonals += (penalty.coding.T @ penalty.coding)[:, :, None] * penalty.ridge
+    diagonals += penalty.between_rows[:, :, None] * penalty.ridge
     # Without a penalty R also gives the standard errors, which need more digits than a step does.
     limit = normal_equations.CONDITION_LIMIT if penalty.ridge.any() else cholesky.CONDITION_LIMIT
     return cholesky.cholesky_or_qr(hessian, rows, limit)

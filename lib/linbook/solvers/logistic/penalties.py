@@ -1,6 +1,7 @@
 """The two penalties. Each has a multiplier for every column of A, which is 0 for the intercept."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -17,6 +18,11 @@ class L2:
     coding: Array
     longest_step: ClassVar[float] = np.inf
 
+    @cached_property
+    def between_rows(self) -> Array:
+        """The penalty's Hessian over the rows of θ, in a column whose `ridge` is 1."""
+        return self.coding.T @ self.coding
+
     def gradient(self, point: Point) -> Array:
         """The gradient of the whole objective."""
         return point.gradient + self._times_hessian(point.theta)
@@ -26,7 +32,7 @@ class L2:
         return float(np.vdot(self._times_hessian(theta), step))
 
     def _times_hessian(self, theta: Array) -> Array:
-        return np.asarray(self.coding.T.dot(self.coding).dot(theta) * self.ridge)
+        return np.asarray(self.between_rows.dot(theta) * self.ridge)
 
 
 @dataclass(frozen=True)
