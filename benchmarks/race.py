@@ -1,6 +1,7 @@
 """The method: find each peer's loosest setting that gets our answer, then time them in turns."""
 
 import os
+import random
 import tracemalloc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -81,12 +82,15 @@ def race(
 
 
 def in_turns(first_times: dict[Call, float]) -> dict[Call, float]:
-    """The best of several times for each call, interleaved so that all see the same machine."""
-    best, start = dict(first_times), perf_counter()
+    """The best of several times for each call, interleaved so that all see the same machine.
+
+    The order is shuffled, or the same call would always find the cache as the slowest one left it.
+    """
+    best, start, rng = dict(first_times), perf_counter(), random.Random(0)
     for done in range(MOST_ROUNDS):
         if done >= FEWEST_ROUNDS and perf_counter() - start > SECONDS_A_RACE:
             break
-        for call in best:
+        for call in rng.sample(list(best), len(best)):
             if best[call] < SLOW:
                 best[call] = min(best[call], timed(call)[1])
     return best

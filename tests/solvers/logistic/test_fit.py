@@ -1,5 +1,7 @@
 """Each route, and the optimality conditions on seeded problems, worked out here from β alone."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -7,9 +9,10 @@ from scipy.special import softmax
 
 from classification_data import TRAITS, several, uneven_weights
 from linbook.solvers.lasso import warm_start
-from linbook.solvers.logistic import newton
+from linbook.solvers.logistic import line_search, newton, preconditioner
 from linbook.solvers.logistic.fit import path
 from linbook.solvers.logistic.likelihood import Likelihood, log_losses
+from linbook.solvers.logistic.likelihood import softmax as probabilities
 
 
 def fit(X, y, lam, penalty="l2", weights=None):
@@ -60,6 +63,46 @@ def test_lbfgs_is_not_trusted_where_only_a_slight_penalty_holds_classes_together
     monkeypatch.setattr(newton, "CHEAP_HESSIAN", np.inf)
     assert found.solver == "lbfgs-newton"
     assert_allclose(found.coef, fit(X, y, 1e-7).coef, atol=1e-6)
+
+
+@pytest.mark.parametrize(("unit", "share"), [(1, 0.5), (1e-30, 0), (1e30, 0)])
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_lbfgs_starts_in_single_precision_if_the_numbers_fit_and_ends_in_double(
+    monkeypatch, n_classes, unit, share
+):
+    sizes, search = [], line_search.search
+    monkeypatch.setattr(
+        line_search, "search", lambda of, *rest: sizes.append(of.A.itemsize) or search(of, *rest)
+    )
+    X, y = several(n=3000, p=30, n_classes=n_classes)
+    found = fit(X * unit, y, unit**2)
+    assert found.solver.startswith("lbfgs")
+    assert (sizes[-1], sizes) == (8, sorted(sizes))
+    assert sizes.count(4) >= share * len(sizes) if share else 4 not in sizes
+    assert_optimal(replace(found, coef=found.coef * unit), X, y, np.ones(len(y)), 1, "l2")
+    scores = X @ found.coef.T * unit + found.intercept
+    log_odds = scores if n_classes == 2 else scores[:, 1:] - scores[:, :1]
+    assert_allclose(found.log_odds.T, log_odds, atol=1e-12)
+
+
+@pytest.mark.parametrize(("gap", "lam", "size"), [(1, 1, 4), (1e-4, 1e-6, 8), (1, 1e60, 8)])
+def test_a_sampled_hessian_is_in_single_precision_only_where_that_will_do(gap, lam, size):
+    A, y = several(n=3000, p=30, n_classes=2)
+    A[:, 1] = A[:, 0] + gap * A[:, 1]
+    likelihood = Likelihood(A, y, np.ones(len(y)), np.ones(30))
+    guess = preconditioner.Preconditioner(likelihood, np.full(30, lam), likelihood.zero)
+    guess.sample(likelihood.zero)
+    assert guess.roots[0].itemsize == size
+    exact = A.T @ A / 4 + np.diag(guess.ridge)
+    ratios = np.linalg.eigvals([guess.solve(row[None])[0] for row in exact]).real
+    assert 0.5 < ratios.min() <= ratios.max() < 2
+
+
+def test_log_odds_of_any_size_give_probabilities():
+    log_odds = np.array([[1e18, 800, -1e300, 1e300], [3.0, 800, 0, 1e300]]) + 1024
+    expected = [[0, 0, 0, 0], [1, 0.5, 0, 0.5], [0, 0.5, 1, 0.5]]
+    assert_allclose(probabilities(log_odds), expected, atol=1e-300)
+    assert np.isfinite(probabilities(np.geomspace(1e15, 1e20, 999)[None])).all()
 
 
 def test_lbfgs_takes_a_weight_that_underflows():

@@ -60,5 +60,6 @@ def cholesky_or_qr(
 def solve(R: Array, b: Array) -> Array:
     """The x with RᵀRx = b."""
     if b.ndim == 1:  # in a third of the time that LAPACK takes for one column
-        return np.asarray(blas.dtrsv(R, blas.dtrsv(R, b, trans=1)))
+        trsv = blas.strsv if R.dtype == np.float32 else blas.dtrsv
+        return np.asarray(trsv(R, trsv(R, b, trans=1)), float)
     return np.asarray(lapack.dpotrs(R, b)[0])

@@ -189,8 +189,8 @@ def _minimise(
 ) -> tuple[Point, str]:
     """Newton's method, after L-BFGS if the Hessian is costly. Also the name of that route.
 
-    L-BFGS is here for speed: on 5,000 × 100, Newton's method alone takes 1.5 times as long with
-    two classes, and 12 times as long with ten.
+    L-BFGS is here for speed: on 5,000 × 100, Newton's method alone takes twice as long with
+    two classes, and over ten times as long with ten.
     """
     solver = "newton"
     if not point.theta.size:  # every column is zero, and there is no intercept
@@ -199,7 +199,7 @@ def _minimise(
         point, converged = lbfgs.minimise(likelihood, penalty, point)
         if converged:
             return point, "lbfgs"
-        point, solver = likelihood.at(point.theta, point.theta @ likelihood.A.T), "lbfgs-newton"
+        point, solver = likelihood.at(point.theta, likelihood.log_odds(point.theta)), "lbfgs-newton"
 
     def step_at(point: Point, gradient: Array) -> Array:
         return -cholesky.solve(hessian_root(point), gradient.ravel()).reshape(gradient.shape)

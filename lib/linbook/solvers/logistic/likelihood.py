@@ -17,7 +17,8 @@ import numpy as np
 from linbook.arrays import Array, Indexes, Mask
 from linbook.solvers.linalg.design import BLOCK_CELLS
 
-MAX_EXPONENT = 709.0  # exp(710) overflows
+MAX_EXPONENTS = {4: 88.0, 8: 709.0}  # past which exp overflows, by the bytes in a float
+SINGLE_SIZES = 1e12  # within this factor of 1, the squares of columns fit in single precision
 # Data may be so balanced that the gradient at zero is only rounding. A floor for it, for each row:
 LEAST_GRADIENT = 1e-6
 
@@ -64,6 +65,19 @@ class Likelihood:
         part.A, part.sizes = self.A[:, columns], self.sizes[columns]
         part.gradient_scale = self.gradient_scale[columns]
         return part
+
+    @cached_property
+    def rounded(self) -> "Likelihood":
+        """The same function in single precision, which is twice as quick, if its numbers fit."""
+        rounded = copy(self)
+        if 1 / SINGLE_SIZES < self.sizes.min() <= self.sizes.max() < SINGLE_SIZES:
+            for name in ("A", "weights", "_own", "_other"):
+                setattr(rounded, name, getattr(self, name).astype(np.float32))
+        return rounded
+
+    def log_odds(self, theta: Array) -> Array:
+        """θaᵀ for each row, or its change in a step."""
+        return theta.astype(self.A.dtype, copy=False) @ self.A.T
 
     def at(self, theta: Array, log_odds: Array, residuals: Array | None = None) -> Point:
         """The point θ, whose log odds are known, and perhaps its residuals too."""
@@ -123,9 +137,11 @@ def softmax(log_odds: Array) -> Array:
 
 def _odds(log_odds: Array) -> Array:
     """The odds against the first class, scaled down in any row where their sum would overflow."""
-    ceiling = MAX_EXPONENT - math.log(len(log_odds))
+    ceiling = MAX_EXPONENTS[log_odds.itemsize] - math.log(len(log_odds))
     if log_odds.max() > ceiling:  # the first class is then as good as impossible either way
-        log_odds = log_odds - np.maximum(log_odds.max(axis=0) - ceiling, 0.0)
+        highest = log_odds.max(axis=0)
+        # In two steps, since the ceiling would be lost in rounding beside a huge number.
+        log_odds = np.where(highest > ceiling, (log_odds - highest) + ceiling, log_odds)
     return np.exp(log_odds)
 
 

@@ -24,14 +24,16 @@ def search(
     The search watches the slope because, near the minimum, changes in the objective itself are
     lost in rounding.
     """
-    change = step @ likelihood.A.T
-    largest, allowed = max(change.max(), -change.min()), -SLOPE_LEFT * np.vdot(gradient, step)
+    change = likelihood.log_odds(step)
+    start = point.log_odds.astype(change.dtype, copy=False)
+    largest = float(max(change.max(), -change.min()))
+    allowed = -SLOPE_LEFT * np.vdot(gradient, step)
     short, length, long = 0.0, 1.0, np.inf
     for _ in range(MAX_TRIALS):
         theta = point.theta + length * step
-        log_odds = point.log_odds + (change if length == 1 else length * change)
+        log_odds = start + (change if length == 1 else length * change)
         residuals = likelihood.residuals(log_odds)
-        slope = np.vdot(residuals, change) + penalty.slope(theta, step)
+        slope = float(np.vdot(residuals, change)) + penalty.slope(theta, step)
         too_long = slope > (allowed if length * largest <= NEARLY_QUADRATIC else 0)
         too_short = slope < -allowed and length < penalty.longest_step
         if largest < NEGLIGIBLE or not (too_long or too_short):
