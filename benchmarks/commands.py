@@ -53,6 +53,7 @@ class File(NamedTuple):
 
 def run() -> Iterator[Result]:
     """Every race and budget of this section."""
+    pd.set_option("mode.max_threads", 1)  # its parser has threads of its own
     ask_for_help = partial(subprocess.run, [*LINBOOK, "--help"], capture_output=True, check=True)
     yield Budget("Time", "`linbook --help`", best_times(ask_for_help)[0], 0.3)
     with tempfile.TemporaryDirectory() as folder:
@@ -82,6 +83,8 @@ def run() -> Iterator[Result]:
             target = READING_TARGET if path == large.path else None
             yield race("`read_table`", name, partial(lb.read_table, path), [peer], target)
         yield _race_mixed_table(large)
+        peer = Peer("pandas `read_csv`, on every core", partial(_on_every_core, large.path))
+        yield race("`read_table`", large.name, partial(lb.read_table, large.path), [peer])
 
         lassos = [partial(_fit_here, file, "lasso") for file in (tenth, large)]
         yield growth("`linbook fit`, lasso, imports aside", f"up to {large.name}", *lassos)
@@ -96,6 +99,11 @@ def _save(folder: Path, problem: Problem) -> File:
     path = folder / f"{len(list(folder.iterdir()))}.csv"
     table.sort_values(["y", *reversed(inputs)]).to_csv(path, index=False)
     return File(problem.name, path)
+
+
+def _on_every_core(path: Path) -> pd.DataFrame:
+    with pd.option_context("mode.max_threads", None):
+        return pd.read_csv(path)
 
 
 def _race_mixed_table(numbers: File) -> Race:

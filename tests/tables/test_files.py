@@ -1,5 +1,8 @@
 """The raw rows of a file, which tables and rosters both start from."""
 
+import os
+from threading import Thread
+
 import openpyxl
 import pytest
 from openpyxl.styles import Font
@@ -44,3 +47,10 @@ def test_an_open_quote_is_refused_and_an_empty_file_has_no_sheet(tmp_path):
         read_rows(tmp_path / "list")
     (tmp_path / "list").write_text("")
     assert read_rows(tmp_path / "list") == []
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="There are no named pipes here.")
+def test_a_pipe_is_read_to_its_end(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    Thread(target=pipe.write_text, args=["a,b\n" + "1,2\n" * 50_000], daemon=True).start()
+    assert len(read_rows(pipe)[0].rows) == 50_001

@@ -136,7 +136,7 @@ def refuse_extreme_units(X: Any, matrix: Array, response: Array, norm: float = n
     with np.errstate(over="ignore"):
         # One value bounds a column's length from below, and all of them bound it from above.
         least = min(np.abs(matrix[:FIRST_ROWS]).max(axis=0).min(), np.abs(response).max())
-        if least > 1 / LARGEST_NORM and max(norm, np.sqrt(response @ response)) < LARGEST_NORM:
+        if least > 1 / LARGEST_NORM and np.hypot(norm, np.linalg.norm(response)) < LARGEST_NORM:
             return
         norms = np.sqrt(np.append(np.einsum("ij,ij->j", matrix, matrix), response @ response))
     for j in np.flatnonzero((norms < 1 / LARGEST_NORM) | (norms > LARGEST_NORM)).tolist():

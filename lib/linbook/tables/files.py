@@ -51,8 +51,9 @@ def read_rows(path: Path, encoding: str | None = None) -> list[RawSheet]:
 
 def read_bytes(path: Path) -> bytes:
     """The file's contents, if they are within the limit."""
+    _refuse_large(size := path.stat().st_size)
     with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
+        data = file.read() if size else file.read(MAX_BYTES + 1)  # a pipe has no size
     _refuse_large(len(data))
     return data
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -11,12 +10,12 @@ import numpy as np
 
 from linbook.listing import listing
 from linbook.tables import files
+from linbook.tables.lines import count_plain_rows
 from linbook.tables.numbers import GAPS_AMONG_NUMBERS, is_number
 from linbook.tables.sheet import Body, Sheet
 from linbook.tables.spelling import find, tidy, tidy_all
 
 FIRST_ROWS = 100  # enough to show the table's width and the kind of each column
-EMPTY_ROW = re.compile(rb'\n[\t\r ,;|"\xc2\xa0]*(?:\n|\Z)')  # C2 A0 is a no-break space
 Rows = dict[int, list[str]]
 
 
@@ -74,19 +73,10 @@ def _is_title(row: list[str], width: int) -> bool:
 
 def _as_saved(text: bytes, separator: str, start: int, width: int) -> Body | None:
     """The text from line `start` on, if each line is one row of this width and none is empty."""
-    # The line ends, separators and quotes are a small outline, in which most lines are alike.
-    mark = separator.encode()
-    outline = text.translate(None, bytes(set(range(256)) - set(mark + b'"\r\n')))
-    n_last = len(text[-100:]) - len(text[-100:].rstrip(b"\r\n"))  # blank lines at the end
-    lines = (outline[: len(outline) - n_last] + b"\n").splitlines()[start - 1 :]
-    found = {re.sub(rb'"[^"]*"', b"", line) for line in set(lines)}
     above = sum(map(len, islice(io.BytesIO(text), start - 1)))
-    has_lone_return = b"\r" in outline and re.search(rb"\r[^\n]", text)
-    has_empty_row = EMPTY_ROW.search(text, above, len(text) - n_last)
-    if found != {mark * (width - 1)} or has_lone_return or has_empty_row:
-        return None
-    files.refuse_many(len(lines) * width, width)
-    return Body(text, above, separator, start + np.arange(len(lines)))
+    n_rows = count_plain_rows(text, above, separator, width)
+    files.refuse_many(n_rows * width, width)
+    return Body(text, above, separator, start + np.arange(n_rows)) if n_rows else None
 
 
 def _rewritten(rows: Rows, width: int) -> Body:

@@ -1,6 +1,7 @@
 """A table's columns, parsed by pandas: as numbers where that is beyond doubt, else as text."""
 
 import io
+import re
 import warnings
 from collections.abc import Collection
 from functools import cache
@@ -151,7 +152,8 @@ class Sheet:
                 sep=self._body.separator,
                 names=range(self._width),
                 # This option slows the parser, and only a quote after a space needs it.
-                skipinitialspace=b'"' in self._body.text and b' "' in self._body.text,
+                skipinitialspace=b'"' in self._body.text
+                and bool(re.search(b' "', self._body.text)),
                 skip_blank_lines=False,
                 keep_default_na=False,
                 **options,

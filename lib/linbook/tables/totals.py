@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -57,18 +58,16 @@ class _Numbers:
     """The table's columns of numbers, and the rows that have any. A footnote has none."""
 
     def __init__(self, columns: list[Array], n_rows: int) -> None:
-        self.columns, is_empty = columns, np.full(n_rows, True)
-        for column in columns:
-            is_empty &= np.isnan(column)
-        self.filled = np.flatnonzero(~is_empty)
+        self.columns, self.has_value = columns, [~np.isnan(column) for column in columns]
+        self.filled = np.flatnonzero(reduce(np.logical_or, self.has_value, np.full(n_rows, False)))
 
     def are_summary(self, rows: Any, others: Any, chance: float) -> bool:
         """Whether these rows together hold sums or means of the others, beyond this chance."""
-        cells = [(np.nansum(c[rows]), c) for c in self.columns if not np.isnan(c[rows]).all()]
+        present = zip(self.columns, self.has_value, strict=True)
+        cells = [(c[rows][has[rows]].sum(), c, has) for c, has in present if has[rows].any()]
         together, of_large_sums, n_unexplained = 1.0, 1.0, 0
-        for cell, column in cells:
-            rest = column[others]
-            rest = rest[~np.isnan(rest)] if np.isnan(rest.sum()) else rest
+        for cell, column, has in cells:
+            rest = column[others] if has.all() else column[others][has[others]]
             if len(rest) > 1 and (as_sum := _chance_of_sum(cell, rest)) is not None:
                 together *= as_sum
                 of_large_sums *= as_sum if abs(cell) > DOUBLING * np.abs(rest).max() else 1

@@ -189,8 +189,8 @@ def _minimise(
 ) -> tuple[Point, str]:
     """Newton's method, after L-BFGS if the Hessian is costly. Also the name of that route.
 
-    L-BFGS is here for speed: on 5,000 × 100, Newton's method alone takes twice as long with
-    two classes, and over ten times as long with ten.
+    L-BFGS is here for speed: on 5,000 × 100, Newton's method alone takes 3 times as long with
+    two classes, and over 20 times as long with ten.
     """
     solver = "newton"
     if not point.theta.size:  # every column is zero, and there is no intercept

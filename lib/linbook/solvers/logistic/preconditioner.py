@@ -1,5 +1,7 @@
 """A first guess at the inverse Hessian for L-BFGS, from a sample of the rows."""
 
+from typing import Any
+
 import numpy as np
 from scipy.linalg import lapack
 
@@ -52,7 +54,7 @@ class Preconditioner:
     def solve(self, gradient: Array) -> Array:
         """Solve for each row of coefficients by itself, and turn the result into log odds."""
         if not self.roots:
-            return gradient / self.diagonal
+            return np.asarray(gradient / self.diagonal)
         if len(self.roots) == 1:
             return cholesky.solve(self.roots[0], gradient[0])[None]
         first = cholesky.solve(self.roots[0], -gradient.sum(axis=0))
@@ -91,5 +93,6 @@ def _root(sample: Array, weights: Array, ridge: Array) -> tuple[Array, float]:
     hessian = sample.T @ sample
     diagonal = ((1 + DAMPING) * hessian.diagonal() + ridge).astype(sample.dtype)
     np.fill_diagonal(hessian, diagonal)
-    R, failed = lapack.get_lapack_funcs("potrf", [hessian])(hessian.T, overwrite_a=True)
+    factor: Any = lapack.spotrf if sample.dtype == np.float32 else lapack.dpotrf
+    R, failed = factor(hessian.T, overwrite_a=True)
     return R, 0.0 if failed else float(np.min(R.diagonal() ** 2 / diagonal))
