@@ -8,6 +8,7 @@ import exact
 import linbook as lb
 from linbook.solvers.cross_validation import CrossValidation
 from linbook.solvers.ridge import fit as ridge
+from linbook.solvers.ridge import leave_one_out
 from problems import correlated, drawn
 
 
@@ -48,6 +49,27 @@ def test_leave_one_out_refits_nothing(monkeypatch):
     monkeypatch.delattr(CrossValidation, "curve")
     X, y = correlated((6000, 3), 0.5)
     assert_allclose(lb.RidgeCV([0], cv="loo").fit(X, y).cv_mse_, 1, rtol=0.1)
+
+
+@pytest.mark.parametrize(
+    ("nearly_equal", "gap", "n_refits"), [("columns", 3e-3, 0), ("rows", 3e-4, 7)]
+)
+def test_leave_one_out_on_a_nearly_square_table_refits_only_rows_that_need_it(
+    nearly_equal, gap, n_refits, monkeypatch
+):
+    refits, refitted = [], leave_one_out._refitted
+    monkeypatch.setattr(leave_one_out, "_refitted", lambda *a: refits.append(1) or refitted(*a))
+    X, y = correlated((9, 8), 0.5)
+    pair = X.T if nearly_equal == "columns" else X
+    pair[1] = pair[0] + gap * pair[1]
+    lams, errors = [1e-12, 1e-3], []
+    for row in range(len(y)):
+        A, b = np.delete(X, row, axis=0), np.delete(y, row)
+        coefs = np.array([exact.ridge(A, b, lam) for lam in lams])
+        errors.append(y[row] - b.mean() - coefs @ (X[row] - A.mean(axis=0)))
+    tuned = lb.RidgeCV(lams, cv="loo").fit(X, y)
+    assert_allclose(tuned.cv_mse_, np.mean(np.square(errors), axis=0), rtol=1e-9)
+    assert (tuned.solver_, len(refits)) == ("svd", n_refits)
 
 
 def test_wide_folds_are_fitted_with_fewer_columns_than_there_are_rows(monkeypatch):

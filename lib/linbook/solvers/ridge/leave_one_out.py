@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linbook.arrays import EPS, Array
+from linbook.arrays import EPS, Array, Mask
 from linbook.solvers.cross_validation import Curve
 from linbook.solvers.linalg.design import Design
 from linbook.solvers.linalg.reduced import Reduced, reduce
@@ -12,6 +12,7 @@ from linbook.solvers.linalg.svd import EIGH_SPREAD, Spectrum, decompose
 from linbook.solvers.ridge.rotation import rotated_blocks
 
 NEAR_ONE = 1e-6  # a smaller 1 − hᵢ has lost too many digits
+MOST_MAGNIFICATION = 1e8  # of rounding, by a bound that is seldom approached: ten digits are left
 
 
 def curve(design: Design, problem: Reduced, spectrum: Spectrum, lams: Array) -> Curve:
@@ -30,7 +31,7 @@ def _squared_errors(
     d, g, n_ones = spectrum.d, spectrum.g, design.n_ones
     twice_lams = 2 * np.maximum(lams, EPS**2 * d.min(initial=1.0) ** 2)  # λ = 0 as a limit
     shrinkage = twice_lams / (d[:, None] ** 2 + twice_lams)
-    shrunk_away, is_extreme, if_leverage_is_one = g[:, None] * shrinkage, [], []
+    shrunk_away, is_extreme, their_U, if_leverage_is_one = g[:, None] * shrinkage, [], [], []
     for ones, U, y in rotated_blocks(design, problem, spectrum):
         residual, squares, weights = y - U @ g, U * U, ones**2
         complement = 1 - n_ones * weights / design.total_weight - squares @ np.ones(len(d))
@@ -43,20 +44,32 @@ def _squared_errors(
         errors *= errors
         yield (errors[~extreme], weights[~extreme]) if extreme.any() else (errors, weights)
         is_extreme.append(extreme)
+        their_U.append(U[extreme])
         if_leverage_is_one.append(errors[extreme])
 
     is_extreme_row = np.concatenate(is_extreme)
     rows, others = np.flatnonzero(is_extreme_row), np.flatnonzero(~is_extreme_row)
     if not len(rows):
         return
-    # Their formula magnifies the rounding of U by the square of the spread of d. And it needs a
-    # leverage of exactly 1: each row must take a direction with it, as an outlier does not.
-    keeps_digits = not len(d) or d[0] <= EIGH_SPREAD * d[-1]
+    # Their formula needs a leverage of exactly 1: each row must take a direction with it, as an
+    # outlier does not.
     rank_of_others = len(decompose(reduce(design.with_rows(others))).d) if len(others) else -n_ones
-    if keeps_digits and rank_of_others + len(rows) == len(d):
-        yield np.concatenate(if_leverage_is_one), design.weights[rows]
-    else:
-        yield np.array([_refitted(design, row, lams) ** 2 for row in rows]), design.weights[rows]
+    is_accurate = _keeps_digits(np.concatenate(their_U), d) & (rank_of_others + len(rows) == len(d))
+    errors = np.concatenate(if_leverage_is_one)
+    for i in np.flatnonzero(~is_accurate):
+        errors[i] = _refitted(design, rows[i], lams) ** 2
+    yield errors, design.weights[rows]
+
+
+def _keeps_digits(U: Array, d: Array) -> Mask:
+    """Whether the formula is accurate for each of these rows of leverage 1.
+
+    The rounding in U grows with the spread of d. The formula magnifies it in a row that has little
+    part in the directions of least d, and at worst by the square of that spread.
+    """
+    if not len(d) or d[0] <= EIGH_SPREAD * d[-1]:
+        return np.ones(len(U), bool)
+    return np.asarray(U**2 @ (d[-1] / d) ** 2 * MOST_MAGNIFICATION >= d[0] / d[-1])
 
 
 def _refitted(design: Design, row: np.intp, lams: Array) -> Array:
