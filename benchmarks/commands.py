@@ -53,10 +53,10 @@ class File(NamedTuple):
 
 def run() -> Iterator[Result]:
     """Every race and budget of this section."""
-    pd.set_option("mode.max_threads", 1)  # its parser has threads of its own
     ask_for_help = partial(subprocess.run, [*LINBOOK, "--help"], capture_output=True, check=True)
     yield Budget("Time", "`linbook --help`", best_times(ask_for_help)[0], 0.3)
-    with tempfile.TemporaryDirectory() as folder:
+    one_thread = pd.option_context("mode.max_threads", 1)  # its parser has threads of its own
+    with tempfile.TemporaryDirectory() as folder, one_thread:
         save = partial(_save, Path(folder))
         penguins = shipped("penguins", "sex", "year")
         small = save(shipped("penguins", "body_mass_g", "year"))

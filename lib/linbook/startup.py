@@ -1,4 +1,4 @@
-"""What makes a process of linbook's own start quickly. A user's program is left as it is."""
+"""What makes a process of linbook's own start quickly: a command, or a step of a build."""
 
 import gc
 import sys

@@ -103,8 +103,8 @@ class CrossValidation:
             if np.all(SUBTRACTION_LOSS * gram.diagonal() >= whole.diagonal()):
                 factors = qr.by_cholesky(gram)
                 if factors.condition <= CONDITION_LIMIT:
-                    weights = np.ones(design.n_rows - len(fold.test))
-                    weights = design.weights[fold.train] if design.is_weighted else weights
+                    n_train = design.n_rows - len(fold.test)  # listing them would take longer
+                    weights = design.weights[fold.train] if design.is_weighted else np.ones(n_train)
                     return from_qr(factors, design, weights, self.standardize)
         return reduce(design.with_rows(fold.train), self.standardize)
 

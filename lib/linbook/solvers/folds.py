@@ -12,23 +12,23 @@ MAX_REFITS = 5_000  # more would take minutes, where ten folds answer the same q
 
 @dataclass(frozen=True)
 class Fold:
-    """Some of `n_rows` rows to test on. Unless others are `listed`, all the rest are fitted."""
+    """Some of `n_rows` rows to test on. The rest are fitted, unless others are given."""
 
     test: Indexes
     n_rows: int
-    listed: Indexes | None = None
+    given_train: Indexes | None = None
 
     @property
     def train(self) -> Indexes:
         """The rows to fit. A linear regression seldom needs them, since it can subtract."""
-        if self.listed is None:
+        if self.given_train is None:
             return np.flatnonzero(~as_mask([self.test], self.n_rows))
-        return self.listed
+        return self.given_train
 
     @property
     def uses_every_row(self) -> bool:
         """Whether each row is either fitted or tested, exactly once."""
-        return self.listed is None or is_partition([self.listed, self.test], self.n_rows)
+        return self.given_train is None or is_partition([self.given_train, self.test], self.n_rows)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ def count_plain_rows(text: bytes, start: int, separator: str, width: int) -> int
         stop = text.find(b"\n", start + BLOCK_BYTES, end)
         stop = end if stop < 0 else stop
         block = _Lines(text[start:stop])
-        if block.has_lone_return() or block.has_empty_line() or not block.are(width, separator):
+        is_odd = block.has_lone_return() or block.has_empty_line()
+        if is_odd or not block.has_width(width, separator):
             return 0
         start, n_rows = stop + 1, n_rows + len(block.breaks) - 1
     return n_rows
@@ -55,7 +56,7 @@ class _Lines:
         may_have = IS_BLANK.take(self.bytes.take(places)).all(axis=0).any()
         return bool(may_have and EMPTY_LINE.search(self.text))
 
-    def are(self, width: int, separator: str) -> bool:
+    def has_width(self, width: int, separator: str) -> bool:
         """Whether every line has this many cells, and closes its quotes."""
         mark = separator.encode()
         if b'"' not in self.text:

@@ -105,6 +105,16 @@ def test_log_odds_of_any_size_give_probabilities():
     assert np.isfinite(probabilities(np.geomspace(1e15, 1e20, 999)[None])).all()
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_lbfgs_goes_on_while_the_coefficients_move_though_the_log_odds_do_not(monkeypatch, seed):
+    X, y = several(seed=seed, n=3000, p=30, n_classes=2)
+    problem = X + 1e5, y, np.ones(len(y)), np.array([1e9]), "l2", False
+    found = next(path(*problem))
+    monkeypatch.setattr(newton, "CHEAP_HESSIAN", np.inf)
+    expected = next(path(*problem)).coef
+    assert_allclose(found.coef, expected, rtol=0, atol=2e-8 * np.abs(expected).max())
+
+
 def test_lbfgs_takes_a_weight_that_underflows():
     X, y = several(n=3000, p=30, n_classes=2)
     found = fit(X, y, 10, weights=np.append(5e-324, np.full(len(y) - 1, 10.0)))

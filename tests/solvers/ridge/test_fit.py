@@ -52,23 +52,24 @@ def test_leave_one_out_refits_nothing(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("nearly_equal", "gap", "n_refits"), [("columns", 3e-3, 0), ("rows", 3e-4, 7)]
+    ("p", "flat_in", "n_refits"), [(10, "all rows", 0), (10, "two rows", 7), (8, "all rows", 9)]
 )
-def test_leave_one_out_on_a_nearly_square_table_refits_only_rows_that_need_it(
-    nearly_equal, gap, n_refits, monkeypatch
+def test_leave_one_out_with_a_flat_direction_refits_only_rows_that_need_it(
+    p, flat_in, n_refits, monkeypatch
 ):
     refits, refitted = [], leave_one_out._refitted
     monkeypatch.setattr(leave_one_out, "_refitted", lambda *a: refits.append(1) or refitted(*a))
-    X, y = correlated((9, 8), 0.5)
-    pair = X.T if nearly_equal == "columns" else X
-    pair[1] = pair[0] + gap * pair[1]
+    X, y = correlated((9, p), 0.5)
+    flat = (-1.0) ** np.arange(9) * (np.arange(9) < {"all rows": 9, "two rows": 2}[flat_in])
+    flat = (flat - flat.mean()) / np.linalg.norm(flat - flat.mean())
+    X -= (1 - 1e-4) * np.outer(flat, flat @ X)
     lams, errors = [1e-12, 1e-3], []
     for row in range(len(y)):
         A, b = np.delete(X, row, axis=0), np.delete(y, row)
         coefs = np.array([exact.ridge(A, b, lam) for lam in lams])
         errors.append(y[row] - b.mean() - coefs @ (X[row] - A.mean(axis=0)))
     tuned = lb.RidgeCV(lams, cv="loo").fit(X, y)
-    assert_allclose(tuned.cv_mse_, np.mean(np.square(errors), axis=0), rtol=1e-9)
+    assert_allclose(tuned.cv_mse_, np.mean(np.square(errors), axis=0), rtol=1e-10)
     assert (tuned.solver_, len(refits)) == ("svd", n_refits)
 
 

@@ -1,5 +1,6 @@
 """The weighted table [1, X, y], shifted to its middle and read a block of rows at a time."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -131,8 +132,9 @@ class Design:
 
     def _slices(self, n_rows: int) -> Iterator[slice]:
         """A block has several times more rows than columns, or its products would be slow."""
-        height = max(BLOCK_CELLS // len(self.shift), 4 * len(self.shift))
-        height = max(-(-n_rows // max(n_rows // height, 1)), 1)  # so that no block is a short one
+        least_height = max(BLOCK_CELLS // len(self.shift), 4 * len(self.shift))
+        n_blocks = max(n_rows // least_height, 1)
+        height = max(math.ceil(n_rows / n_blocks), 1)
         return (slice(start, start + height) for start in range(0, n_rows, height))
 
 

@@ -20,6 +20,7 @@ LEAST_STEPS = 40  # allowed however cheap Newton's method is; 15 are usual for t
 NEWTON_STEPS = 4  # further steps are allowed until they have cost as much as so many of Newton's
 ROUGH_OPTIMALITY = 1e-5  # a gradient of this size still has a digit or two in single precision
 LOG_ODDS_ERROR = 1e-6  # the most that the penalty's own curvature may leave possible
+THETA_TOLERANCE = 3e-8  # for the last step, relative to θ; the error after it is far smaller
 UNDERFLOW = 1e-100  # a step and a change whose product is less cannot be rescaled safely
 LEAST_OPTIMALITY = 1e-13  # a smaller gradient is lost in rounding
 
@@ -27,9 +28,9 @@ LEAST_OPTIMALITY = 1e-13  # a smaller gradient is lost in rounding
 def minimise(likelihood: Likelihood, penalty: L2, point: Point) -> tuple[Point, bool]:
     """Approach the minimum, and say whether it was surely reached.
 
-    Most of the steps only find the way there, so they are taken in single precision, which makes a
-    fit on 10,000 × 1,000 1.7 times quicker. The rest start afresh from θ in double precision, and
-    so the result has none of that rounding.
+    Most of the steps only find the way there, so they are taken in single precision. On a table
+    of 10,000 × 1,000, that makes the fit 1.7 times quicker. The log odds are then worked out again
+    from θ, and the last steps are in double precision, so the result has none of that rounding.
 
     A small gradient proves nothing in a direction that is flatter than the preconditioner knows,
     and near separation there are such. So only the penalty's curvature is trusted.
@@ -43,11 +44,16 @@ def minimise(likelihood: Likelihood, penalty: L2, point: Point) -> tuple[Point, 
     # The optimality at which the penalty's curvature alone bounds the error in the log odds.
     scale = (likelihood.gradient_scale * likelihood.sizes).max()
     enough = LOG_ODDS_ERROR * penalty.ridge[-1] / scale
-    start = point = likelihood.at(theta, likelihood.log_odds(theta))
-    for point, gradient, converged in method.steps(likelihood, start):
-        if converged and likelihood.optimality(gradient) < enough:
+    point = likelihood.at(theta, likelihood.log_odds(theta))
+    for moved, gradient, converged in method.steps(likelihood, point):
+        step, point = moved.theta - point.theta, moved
+        if not converged:
+            continue
+        # Where columns are nearly collinear, θ can move much further than the log odds do.
+        step_size, size = (np.abs(each * likelihood.sizes).max() for each in (step, point.theta))
+        if step_size <= THETA_TOLERANCE * size and likelihood.optimality(gradient) < enough:
             return point, True
-        if converged and enough < LEAST_OPTIMALITY:
+        if enough < LEAST_OPTIMALITY:
             break
     return point, False
 
@@ -59,16 +65,15 @@ class _Method:
         self.penalty = penalty
         self.preconditioner = Preconditioner(likelihood, penalty.ridge, point)
         self.history = deque[tuple[Array, Array]](maxlen=MEMORY)
-        self.allowed = iter(
-            range(LEAST_STEPS + NEWTON_STEPS * point.theta.size // COLUMNS_PER_STEP)
-        )
+        self.steps_left = LEAST_STEPS + NEWTON_STEPS * point.theta.size // COLUMNS_PER_STEP
 
     def steps(self, likelihood: Likelihood, point: Point) -> Iterator[tuple[Point, Array, bool]]:
         """What each line search gives, until the steps are used up or show no curvature."""
         penalty, preconditioner, history = self.penalty, self.preconditioner, self.history
         wait = min(1 + preconditioner.cost, MEMORY)  # steps, so samples take under half the time
         gradient = penalty.gradient(point)
-        for _ in self.allowed:
+        while self.steps_left:
+            self.steps_left -= 1
             if len(history) >= wait and preconditioner.is_stale(point):
                 preconditioner.sample(point)
                 history.clear()

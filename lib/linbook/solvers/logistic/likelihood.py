@@ -62,6 +62,7 @@ class Likelihood:
     def on_columns(self, columns: Mask) -> "Likelihood":
         """The same function of fewer coefficients, with the others held at zero."""
         part = copy(self)
+        vars(part).pop("rounded", None)
         part.A, part.sizes = self.A[:, columns], self.sizes[columns]
         part.gradient_scale = self.gradient_scale[columns]
         return part

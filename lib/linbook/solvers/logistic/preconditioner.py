@@ -84,7 +84,8 @@ class Preconditioner:
             R, least_pivot = _root(self.likelihood.rounded.A[rows], weights, self.ridge)
         if least_pivot > LEAST_PIVOT:
             return R
-        return _root(self.likelihood.A[rows], weights, self.ridge)[0]
+        R, least_pivot = _root(self.likelihood.A[rows], weights, self.ridge)
+        return R if least_pivot > 0 else np.diag(np.sqrt(self.diagonal))
 
 
 def _root(sample: Array, weights: Array, ridge: Array) -> tuple[Array, float]:

@@ -12,7 +12,6 @@ from linbook.solvers.linalg.svd import EIGH_SPREAD, Spectrum, decompose
 from linbook.solvers.ridge.rotation import rotated_blocks
 
 NEAR_ONE = 1e-6  # a smaller 1 − hᵢ has lost too many digits
-MOST_MAGNIFICATION = 1e8  # of rounding, by a bound that is seldom approached: ten digits are left
 
 
 def curve(design: Design, problem: Reduced, spectrum: Spectrum, lams: Array) -> Curve:
@@ -54,22 +53,24 @@ def _squared_errors(
     # Their formula needs a leverage of exactly 1: each row must take a direction with it, as an
     # outlier does not.
     rank_of_others = len(decompose(reduce(design.with_rows(others))).d) if len(others) else -n_ones
-    is_accurate = _keeps_digits(np.concatenate(their_U), d) & (rank_of_others + len(rows) == len(d))
+    is_accurate = _keeps_digits(np.concatenate(their_U), d, problem.is_wide)
+    is_accurate &= rank_of_others + len(rows) == len(d)
     errors = np.concatenate(if_leverage_is_one)
     for i in np.flatnonzero(~is_accurate):
         errors[i] = _refitted(design, rows[i], lams) ** 2
     yield errors, design.weights[rows]
 
 
-def _keeps_digits(U: Array, d: Array) -> Mask:
+def _keeps_digits(U: Array, d: Array, is_wide: bool) -> Mask:
     """Whether the formula is accurate for each of these rows of leverage 1.
 
-    The rounding in U grows with the spread of d. The formula magnifies it in a row that has little
-    part in the directions of least d, and at worst by the square of that spread.
+    It magnifies the rounding of U in a row that has little part in the directions of least d, at
+    worst by the square of the spread of d. Only a wide table's U is accurate enough to say which
+    rows those are, since it comes from the decomposition itself.
     """
     if not len(d) or d[0] <= EIGH_SPREAD * d[-1]:
         return np.ones(len(U), bool)
-    return np.asarray(U**2 @ (d[-1] / d) ** 2 * MOST_MAGNIFICATION >= d[0] / d[-1])
+    return np.asarray(is_wide & (U**2 @ (d[-1] / d) ** 2 >= EIGH_SPREAD**-2))
 
 
 def _refitted(design: Design, row: np.intp, lams: Array) -> Array:
