@@ -13,7 +13,7 @@ from linbook.arrays import Array
 from linbook.estimators import inputs, parameters
 from linbook.estimators.classifier import Classifier, per_score
 from linbook.estimators.labels import Labelled, labelled_data
-from linbook.estimators.scaling import scaling_of
+from linbook.estimators.scaling import scaled_for_penalty, scaling_of
 from linbook.estimators.summary import Summary
 from linbook.estimators.threads import with_one_pool
 from linbook.listing import listing
@@ -143,10 +143,9 @@ class LogisticRegression(Classifier):
         # With no penalty, scaling could only hide collinearity.
         standardize = self.standardize and bool(lams.any())
         scaling = scaling_of(data, standardize, self.fit_intercept)
-        rows = scaling.apply(data.X), data.labels, data.weights
         if lams.any():
-            norm = np.inf if standardize else data.norm
-            inputs.refuse_extreme_units(X, rows[0], np.ones(1), norm)
+            data = scaled_for_penalty(X, data, scaling)
+        rows = data.X, data.labels, data.weights
         for fit in logistic.path(*rows, lams, self.penalty, self.fit_intercept, data.precision):
             coef, intercept = scaling.in_original_units(fit.coef, fit.intercept)
             yield replace(fit, coef=coef, intercept=intercept)

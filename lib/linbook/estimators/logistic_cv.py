@@ -11,7 +11,7 @@ from linbook.estimators.folds import make_folds
 from linbook.estimators.labels import Labelled, refuse_single_rows
 from linbook.estimators.logistic import LogisticRegression, against_first
 from linbook.estimators.paths import Path
-from linbook.estimators.scaling import scaling_of
+from linbook.estimators.scaling import scaled_for_penalty, scaling_of
 from linbook.estimators.threads import with_one_pool
 from linbook.solvers.cross_validation import Curve, grid
 from linbook.solvers.folds import Fold
@@ -163,7 +163,7 @@ def _penalties(model: LogisticRegression, lams: Any, X: Any, data: Labelled) -> 
     if lams is not None:
         return parameters.as_penalties(lams)
     scaling = scaling_of(data, model.standardize, model.fit_intercept)
-    inputs.refuse_extreme_units(X, scaling.apply(data.X), np.ones(1))
+    scaled_for_penalty(X, data, scaling)  # refuses units in which the range would overflow
     rows = data.X / scaling.scale, data.labels, data.weights
     return grid(*penalty_range(*rows, model.penalty, model.fit_intercept))
 

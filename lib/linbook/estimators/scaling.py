@@ -1,10 +1,11 @@
 """`standardize=True`, for a solver that needs the rows themselves."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from linbook.arrays import Array
+from linbook.estimators import inputs
 from linbook.estimators.labels import Labelled
 from linbook.solvers.linalg.reduced import standard_scaling
 
@@ -31,3 +32,11 @@ def scaling_of(data: Labelled, standardize: bool, centred: bool = True) -> Scali
         return Scaling(np.zeros(data.X.shape[1]), np.ones(data.X.shape[1]))
     means, sds = standard_scaling(data.X, data.weights, data.precision)
     return Scaling(means * centred, sds)
+
+
+def scaled_for_penalty(X: Any, data: Labelled, scaling: Scaling) -> Labelled:
+    """The scaled rows, if a penalty can work in their units. X names a column in a refusal."""
+    matrix = scaling.apply(data.X)
+    scaled = data if matrix is data.X else data._replace(X=matrix, norm=np.inf)
+    inputs.refuse_extreme_units(X, scaled.X, np.ones(1), scaled.norm)
+    return scaled

@@ -10,7 +10,7 @@ from linbook.arrays import Array
 from linbook.estimators import inputs, parameters
 from linbook.estimators.classifier import Classifier, per_score
 from linbook.estimators.labels import Labelled, labelled_data
-from linbook.estimators.scaling import scaling_of
+from linbook.estimators.scaling import scaled_for_penalty, scaling_of
 from linbook.estimators.threads import with_one_pool
 from linbook.solvers.errors import InfeasibleError
 from linbook.solvers.svm import budget, kernels
@@ -84,9 +84,7 @@ class SVM(Classifier):
         self._check_parameters()
         data = labelled_data(X, y, sample_weight)
         scaling = scaling_of(data, self.standardize)
-        data = data._replace(X=scaling.apply(data.X))
-        norm = np.inf if self.standardize else data.norm
-        inputs.refuse_extreme_units(X, data.X, np.ones(1), norm)
+        data = scaled_for_penalty(X, data, scaling)
         pairs = np.array(list(combinations(range(len(data.classes)), 2)))
         fits, functions, solvers = zip(*self._solve_each(data, pairs), strict=True)
 
