@@ -131,7 +131,7 @@ def _l1_path(
     likelihood = Likelihood(A, labels, weights / weights.mean(), sizes)
     theta = np.zeros((1, len(sizes)))  # starts as the fit at λ_max
     theta[:, :n_ones] = np.log(weights @ labels) - np.log(weights @ (1 - labels))
-    point, method = likelihood.at(theta, theta @ A.T), ProximalNewton(likelihood)
+    point, method = likelihood.at(theta), ProximalNewton(likelihood)
     for lam in lams.tolist():
         penalty = L1(np.full(len(sizes), min(lam / float(weights.mean()), LARGEST)))
         penalty.lams[:n_ones] = 0.0
@@ -199,7 +199,7 @@ def _minimise(
         point, converged = lbfgs.minimise(likelihood, penalty, point)
         if converged:
             return point, "lbfgs"
-        point, solver = likelihood.at(point.theta, likelihood.log_odds(point.theta)), "lbfgs-newton"
+        point, solver = likelihood.at(point.theta), "lbfgs-newton"
 
     def step_at(point: Point, gradient: Array) -> Array:
         return -cholesky.solve(hessian_root(point), gradient.ravel()).reshape(gradient.shape)

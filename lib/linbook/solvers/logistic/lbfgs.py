@@ -44,7 +44,7 @@ def minimise(likelihood: Likelihood, penalty: L2, point: Point) -> tuple[Point, 
     # The optimality at which the penalty's curvature alone bounds the error in the log odds.
     scale = (likelihood.gradient_scale * likelihood.sizes).max()
     enough = LOG_ODDS_ERROR * penalty.ridge[-1] / scale
-    point = likelihood.at(theta, likelihood.log_odds(theta))
+    point = likelihood.at(theta)
     for moved, gradient, converged in method.steps(likelihood, point):
         step, point = moved.theta - point.theta, moved
         if not converged:

@@ -80,8 +80,11 @@ class Likelihood:
         """θaᵀ for each row, or its change in a step."""
         return theta.astype(self.A.dtype, copy=False) @ self.A.T
 
-    def at(self, theta: Array, log_odds: Array, residuals: Array | None = None) -> Point:
-        """The point θ, whose log odds are known, and perhaps its residuals too."""
+    def at(
+        self, theta: Array, log_odds: Array | None = None, residuals: Array | None = None
+    ) -> Point:
+        """The point θ. Its log odds and residuals are worked out unless they are given."""
+        log_odds = self.log_odds(theta) if log_odds is None else log_odds
         residuals = self.residuals(log_odds) if residuals is None else residuals
         return Point(theta, log_odds, residuals, residuals @ self.A)
 
